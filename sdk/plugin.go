@@ -1,0 +1,47 @@
+package sdk
+
+import "fmt"
+
+// A Plugin is an implementation, with what users need to know about it.
+type Plugin struct {
+	Type string // the first label of its blocks
+	Doc  string // one sentence
+
+	// Revision must change whenever results would, so that nothing stale is reused.
+	// It defaults to a digest of the executable.
+	Revision string
+
+	// Impl points to a struct that is a [Generator], a [ValueFn] or a [Searcher].
+	// Each field with a `json` tag is a setting, and its value here is the default.
+	// The tag `doc` explains it. The tag `ivfx` may be "required", or "operational"
+	// for a setting that cannot change results, such as a number of threads.
+	Impl any
+}
+
+// Checker is optional for any plugin, and judges its settings once they are filled in.
+type Checker interface {
+	// Check must be cheap, and read no file: `ivfx validate` calls it with nothing fetched.
+	Check() error
+}
+
+// A SettingError blames one setting, so that the host can show the user's line.
+type SettingError struct {
+	Setting string
+	Problem string // reads on from the setting's name: "must be at least 1"
+}
+
+func (e *SettingError) Error() string { return e.Setting + " " + e.Problem }
+
+// Invalid returns a [SettingError].
+func Invalid(setting, format string, args ...any) error {
+	return &SettingError{Setting: setting, Problem: fmt.Sprintf(format, args...)}
+}
+
+// A File is a setting that names a file, locally or with hf://. The host fetches it.
+type File struct {
+	Path   string `json:"path"`   // local and absolute; empty if the setting is not given
+	Digest string `json:"digest"` // of the content, in hexadecimal
+}
+
+// ModelFiles is a setting that names a model: a GGUF file or a folder, locally or with hf://.
+type ModelFiles File
