@@ -1,0 +1,140 @@
+// Package config reads the HCL files that describe an experiment.
+package config
+
+import (
+	"regexp"
+
+	"ivfx/sdk"
+)
+
+// An Experiment holds each kind of block in source order, with references resolved.
+// A block with for_each appears once for each key.
+type Experiment struct {
+	Plugins    []*Plugin
+	Generators []*Generator
+	Datasets   []*Dataset
+	Labels     []*Labels
+	ValueFns   []*ValueFn
+	Searchers  []*Searcher
+	Tables     []*Table
+}
+
+// A Plugin is the command that serves the blocks of one kind and type.
+type Plugin struct {
+	Block
+	Kind    sdk.Kind
+	Type    string
+	Command []string
+	Dir     string // of the file that declares it; absolute
+}
+
+// A PluginBlock is a block whose other attributes are the settings of a plugin.
+type PluginBlock struct {
+	Block
+	Kind sdk.Kind
+	Type string
+}
+
+// A Generator is a policy: a model, a prompt and sampling settings.
+type Generator struct {
+	PluginBlock
+	Sampling  sdk.Sampling
+	MaxTokens int
+	Seed      int64
+	System    string
+	Stop      []string
+	Chat      bool
+}
+
+// A Dataset says where problems come from, and which of them to keep.
+type Dataset struct {
+	Block
+	Source          string // an absolute path, or hf://
+	Problem         *RecordExpr
+	Answer          *RecordExpr
+	Where           *RecordExpr // nil keeps every record
+	Instruction     string
+	Shuffle         *int64 // a seed; nil keeps the order of the file
+	Offset          int
+	Limit           int            // 0 is no limit
+	Extract         *regexp.Regexp // nil is the built-in extraction
+	GradeUnfinished bool
+}
+
+// The kinds of [Labels].
+const (
+	OnPolicy  = "on_policy"
+	EarlyStop = "early_stop"
+)
+
+// Labels are the training data of value functions.
+type Labels struct {
+	Block
+	Generator     *Generator
+	Dataset       *Dataset
+	Kind          string // OnPolicy or EarlyStop
+	Completions   int
+	Rollouts      int
+	Stride        int
+	Validation    int // problems; 0 if not set
+	Test          int // problems
+	Closing       string
+	ClosingSet    bool // the user chose Closing
+	RolloutTokens int  // 0 is no limit but the generator's
+}
+
+// A ValueFn scores prefixes. It has Labels or Weights or neither, never both.
+type ValueFn struct {
+	PluginBlock
+	Labels          *Labels
+	Weights         string // an absolute path, or hf://
+	Layer           int    // 0 if not set
+	Stride          int    // 0 if not set
+	AllowOtherModel bool
+}
+
+// A Searcher decides which prefixes to continue.
+type Searcher struct {
+	PluginBlock
+}
+
+// What the intervals of a [Table] resample.
+const (
+	BootstrapProblems = "problems"
+	BootstrapSamples  = "samples"
+)
+
+// A Table measures each of its rows on each of its columns.
+type Table struct {
+	Block
+	Title     string // empty if not set
+	Bootstrap string // BootstrapProblems or BootstrapSamples
+	Columns   []Column
+	Rows      []*Row
+}
+
+// A Column is the problems of Dataset, or else the test problems of Labels.
+type Column struct {
+	Name    string // such as aime25, or early.test
+	Dataset *Dataset
+	Labels  *Labels
+}
+
+// The ways in which a [Row] selects an answer.
+const (
+	SelectBest     = "best"
+	SelectWeighted = "weighted"
+	SelectMajority = "majority"
+	SelectMean     = "mean"
+	SelectOracle   = "oracle"
+)
+
+// A Row is one method, with the defaults of its table applied.
+type Row struct {
+	Block
+	Generator *Generator
+	Searcher  *Searcher
+	ValueFn   *ValueFn // may be nil
+	Select    string
+	Budgets   []int // in samples, as written; empty is all that the searcher makes
+}
