@@ -1,0 +1,63 @@
+package hub
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+const scheme = "hf://"
+
+// IsRemote reports whether ref names something on the hub, rather than a local path.
+func IsRemote(ref string) bool { return strings.HasPrefix(ref, scheme) }
+
+// A remote is a parsed hf:// reference. Its parts are safe to use in local paths.
+type remote struct {
+	kind     string // "models" or "datasets"
+	repo     string // ORG/REPO
+	revision string
+	file     string // empty for a model folder
+}
+
+var (
+	remoteSyntax = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)(?:@(refs/pr/\d+|refs/convert/[\w.-]+|[^/]+))?(?:/(.*))?$`)
+	isCommit     = regexp.MustCompile(`^[0-9a-f]{40}$`).MatchString
+)
+
+func parseRemote(ref string, model bool) (remote, error) {
+	r := remote{kind: "models", revision: "main"}
+	rest, dataset := strings.CutPrefix(strings.TrimPrefix(ref, scheme), "datasets/")
+	if dataset {
+		r.kind = "datasets"
+	}
+	parts := remoteSyntax.FindStringSubmatch(rest)
+	if parts == nil || strings.Contains(parts[1], "--") { // the cache's folder names use -- for /
+		return remote{}, errors.New("expected hf://ORG/REPO[@REVISION][/FILE] or hf://datasets/ORG/REPO[@REVISION]/FILE")
+	}
+	r.repo, r.file = parts[1], parts[3]
+	if parts[2] != "" {
+		var err error
+		if r.revision, err = url.PathUnescape(parts[2]); err != nil || !staysInside(r.revision) {
+			return remote{}, fmt.Errorf("%q is not a branch, tag or commit", parts[2])
+		}
+	}
+	switch {
+	case r.file == "" && (dataset || !model):
+		return remote{}, fmt.Errorf("this is a whole repository; name one file, as in %s/FILE", strings.TrimSuffix(ref, "/"))
+	case r.file != "" && !staysInside(r.file):
+		return remote{}, fmt.Errorf("%q is not the path of a file: it has an empty, . or .. part", r.file)
+	case r.file != "" && model:
+		return r, checkModelFile(r.file)
+	}
+	return r, nil
+}
+
+func staysInside(path string) bool { return fs.ValidPath(path) && path != "." }
+
+// key is the same for every spelling of a reference.
+func (r remote) key() string {
+	return fmt.Sprintf("%s/%s@%s/%s", r.kind, r.repo, url.PathEscape(r.revision), r.file)
+}
