@@ -1,0 +1,131 @@
+package gguf
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A tokenType is llama.cpp's code for a kind of token.
+type tokenType int32
+
+const (
+	normalToken      tokenType = 1
+	controlToken     tokenType = 3
+	userDefinedToken tokenType = 4
+	unusedToken      tokenType = 5
+	byteToken        tokenType = 6
+)
+
+// tokenizer is tokenizer.json.
+type tokenizer struct {
+	Normalizer    *step `json:"normalizer"`
+	PreTokenizer  *step `json:"pre_tokenizer"`
+	PostProcessor *step `json:"post_processor"`
+	Model         struct {
+		Type         string            `json:"type"`
+		Vocab        map[string]uint32 `json:"vocab"`
+		Merges       []merge           `json:"merges"`
+		ByteFallback bool              `json:"byte_fallback"`
+		IgnoreMerges bool              `json:"ignore_merges"`
+		Dropout      float64           `json:"dropout"`
+		Prefix       string            `json:"continuing_subword_prefix"`
+		Suffix       string            `json:"end_of_word_suffix"`
+	} `json:"model"`
+	Added []struct {
+		ID         uint32 `json:"id"`
+		Content    string `json:"content"`
+		Special    bool   `json:"special"`
+		LStrip     bool   `json:"lstrip"`
+		RStrip     bool   `json:"rstrip"`
+		SingleWord bool   `json:"single_word"`
+	} `json:"added_tokens"`
+}
+
+// A merge is two tokens with a space between them. The file may hold it as a pair.
+type merge string
+
+func (m *merge) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(m))
+	}
+	var pair []string
+	err := json.Unmarshal(data, &pair)
+	*m = merge(strings.Join(pair, " "))
+	return err
+}
+
+// tokenizerMetadata describes the folder's tokenizer, for a model with size embeddings.
+func tokenizerMetadata(folder string, size uint32) ([]entry, error) {
+	var t tokenizer
+	if err := readJSON(folder, "tokenizer.json", &t); err != nil {
+		return nil, err
+	}
+	tokens, types, err := t.vocabulary(size)
+	if err != nil {
+		return nil, fmt.Errorf("tokenizer.json: %w", err)
+	}
+	algorithm, err := t.algorithm(tokens, types)
+	if err != nil {
+		return nil, fmt.Errorf("tokenizer.json: %w", err)
+	}
+	roles, err := roleMetadata(folder, tokens, t.PostProcessor.leadingTokens())
+	if err != nil {
+		return nil, err
+	}
+	template, err := templateMetadata(folder)
+	if err != nil {
+		return nil, err
+	}
+	vocabulary := []entry{{"tokenizer.ggml.tokens", tokens}, {"tokenizer.ggml.token_type", types}}
+	return slices.Concat(vocabulary, algorithm, roles, template), nil
+}
+
+// vocabulary returns the text and type of each id below size, padded with unused tokens.
+func (t tokenizer) vocabulary(size uint32) ([]string, []tokenType, error) {
+	tokens, types := make([]string, size), make([]tokenType, size)
+	for id := range tokens {
+		tokens[id], types[id] = fmt.Sprintf("[PAD%d]", id), unusedToken
+	}
+	for text, id := range t.Model.Vocab {
+		if id >= size {
+			return nil, nil, fmt.Errorf("it has %d tokens, but the model has only %d; use the model's own tokenizer", len(t.Model.Vocab), size)
+		}
+		tokens[id], types[id] = text, normalToken
+	}
+	for _, added := range t.Added {
+		switch {
+		case added.ID >= size:
+			continue // often a padding token, added with no embedding: the model cannot read or write it
+		case added.LStrip || added.RStrip || added.SingleWord:
+			return nil, nil, unsupported("the token %q sets lstrip, rstrip or single_word, which are not converted", added.Content)
+		case added.Special:
+			types[added.ID] = controlToken
+		default:
+			types[added.ID] = userDefinedToken
+		}
+		tokens[added.ID] = added.Content
+	}
+	// llama.cpp aborts on a repeated token, and reads each as a C string.
+	seen := make(map[string]bool, size)
+	for _, text := range tokens {
+		if seen[text] || strings.ContainsRune(text, 0) {
+			return nil, nil, fmt.Errorf("the token %q has two ids or holds a NUL, which llama.cpp cannot load", text)
+		}
+		seen[text] = true
+	}
+	return tokens, types, nil
+}
+
+// algorithm describes how text is cut into tokens. It marks any byte tokens in types.
+func (t tokenizer) algorithm(tokens []string, types []tokenType) ([]entry, error) {
+	m := t.Model
+	if m.Type != "BPE" || m.Dropout != 0 || m.Prefix != "" || m.Suffix != "" {
+		return nil, unsupported("its %s model is not plain BPE", m.Type)
+	}
+	if m.ByteFallback {
+		return t.sentencePiece(tokens, types)
+	}
+	return t.byteLevel()
+}
