@@ -79,7 +79,7 @@ func (c *Client) Fetch(ctx context.Context, asset Asset) error {
 // network and without reading any file.
 func Check(ref string, model bool) (err error) {
 	if IsRemote(ref) {
-		_, err = parseRemote(ref, model)
+		_, err = parseRemoteAs(ref, model)
 	} else {
 		_, _, err = listLocal(ref, model)
 	}

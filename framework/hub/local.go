@@ -44,7 +44,8 @@ func (c *Client) resolveLocal(ctx context.Context, ref string, model bool) (Asse
 // confirmLocal checks that a local asset still has the content that its digest stands for.
 func confirmLocal(ctx context.Context, asset Asset) error {
 	info, err := os.Stat(asset.Path)
-	current, err := pinLocal(ctx, asset.Path, err == nil && info.IsDir(), asset.Files)
+	folder := err == nil && info.IsDir()
+	current, err := pinLocal(ctx, asset.Path, folder, asset.Files)
 	if err == nil && current.Digest != asset.Digest {
 		return errors.New("it has changed since this run began; run again")
 	}

@@ -27,7 +27,7 @@ var (
 	isCommit     = regexp.MustCompile(`^[0-9a-f]{40}$`).MatchString
 )
 
-func parseRemote(ref string, model bool) (remote, error) {
+func parseRemote(ref string) (remote, error) {
 	r := remote{kind: "models", revision: "main"}
 	rest, dataset := strings.CutPrefix(strings.TrimPrefix(ref, scheme), "datasets/")
 	if dataset {
@@ -44,11 +44,20 @@ func parseRemote(ref string, model bool) (remote, error) {
 			return remote{}, fmt.Errorf("%q is not a branch, tag or commit", parts[2])
 		}
 	}
-	switch {
-	case r.file == "" && (dataset || !model):
-		return remote{}, fmt.Errorf("this is a whole repository; name one file, as in %s/FILE", strings.TrimSuffix(ref, "/"))
-	case r.file != "" && !staysInside(r.file):
+	if r.file != "" && !staysInside(r.file) {
 		return remote{}, fmt.Errorf("%q is not the path of a file: it has an empty, . or .. part", r.file)
+	}
+	return r, nil
+}
+
+// parseRemoteAs also checks that ref can stand for a model, or else for a file.
+func parseRemoteAs(ref string, model bool) (remote, error) {
+	r, err := parseRemote(ref)
+	switch {
+	case err != nil:
+		return remote{}, err
+	case r.file == "" && (r.kind == "datasets" || !model):
+		return remote{}, fmt.Errorf("this is a whole repository; name one file, as in %s/FILE", strings.TrimSuffix(ref, "/"))
 	case r.file != "" && model:
 		return r, checkModelFile(r.file)
 	}

@@ -13,7 +13,7 @@ import (
 var errOffline = errors.New("it is not complete in the cache, and HF_HUB_OFFLINE is set; unset that, or download it first on a machine with a network")
 
 func (c *Client) resolveRemote(ctx context.Context, ref string, model bool) (Asset, error) {
-	r, err := parseRemote(ref, model)
+	r, err := parseRemoteAs(ref, model)
 	if err := errors.Join(err, c.invalid); err != nil {
 		return Asset{}, err
 	}
@@ -58,10 +58,7 @@ func (c *Client) pinRemote(ctx context.Context, r remote) (pin, error) {
 }
 
 func (c *Client) fetchRemote(ctx context.Context, asset Asset) error {
-	r, err := parseRemote(asset.Ref, true)
-	if err != nil {
-		r, err = parseRemote(asset.Ref, false)
-	}
+	r, err := parseRemote(asset.Ref)
 	if err := errors.Join(err, c.invalid); err != nil {
 		return err
 	}

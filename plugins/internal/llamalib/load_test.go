@@ -26,8 +26,8 @@ func realLibrary(t *testing.T) string {
 	return loaded.dir
 }
 
-// inNewProcess reports whether nothing is loaded yet. If false, it has run the calling test again
-// in a process where that holds, with the real library's folder in $REAL_LIBRARY.
+// inNewProcess runs the calling test again in a process where nothing is loaded yet, with the real
+// library's folder in $REAL_LIBRARY. It returns true there, and false here.
 func inNewProcess(t *testing.T) bool {
 	t.Helper()
 	if os.Getenv("REAL_LIBRARY") != "" {
@@ -77,8 +77,8 @@ func TestLoadedLibraryWorksSilently(t *testing.T) {
 		t.Errorf("C sees GGML_NO_BACKTRACE=%q", got)
 	}
 
-	llama.ModelLoadFromFile(filepath.Join(t.TempDir(), "absent.gguf"), llama.ModelDefaultParams())
-	if got := LastErrors(); !strings.Contains(got, "absent.gguf") {
+	llama.ModelLoadFromFile("load.go", llama.ModelDefaultParams())
+	if got := LastErrors(); !strings.Contains(got, "invalid magic") {
 		t.Errorf("LastErrors() = %q, want the cause of the failure", got)
 	}
 	if got := LastErrors(); got != "" {
