@@ -4,6 +4,9 @@ package config
 import (
 	"regexp"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
 	"ivfx/sdk"
 )
 
@@ -33,6 +36,10 @@ type PluginBlock struct {
 	Block
 	Kind sdk.Kind
 	Type string
+
+	attrs  hclsyntax.Attributes // the plugin's own
+	values map[string]cty.Value
+	dir    string
 }
 
 // A Generator is a policy: a model, a prompt and sampling settings.

@@ -1,0 +1,54 @@
+package config
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/gocty"
+
+	"ivfx/sdk"
+)
+
+// settingTypes gives each type of setting in HCL, in Go and in words.
+var settingTypes = map[sdk.Type]struct {
+	inHCL cty.Type
+	inGo  reflect.Type
+	words string
+}{
+	sdk.TypeString:     {cty.String, reflect.TypeFor[string](), "a string"},
+	sdk.TypeInt:        {cty.Number, reflect.TypeFor[int](), "a whole number"},
+	sdk.TypeNumber:     {cty.Number, reflect.TypeFor[float64](), "a number"},
+	sdk.TypeBool:       {cty.Bool, reflect.TypeFor[bool](), "true or false"},
+	sdk.TypeStringList: {cty.List(cty.String), reflect.TypeFor[[]string](), `a list of strings, such as ["a", "b"]`},
+	sdk.TypeIntList:    {cty.List(cty.Number), reflect.TypeFor[[]int](), "a list of whole numbers, such as [8, 32]"},
+	sdk.TypeNumberList: {cty.List(cty.Number), reflect.TypeFor[[]float64](), "a list of numbers, such as [0.5, 1]"},
+	sdk.TypeStringMap:  {cty.Map(cty.String), reflect.TypeFor[map[string]string](), `a map of strings, such as { a = "b" }`},
+	sdk.TypeFile:       {cty.String, reflect.TypeFor[string](), "a path"},
+	sdk.TypeModel:      {cty.String, reflect.TypeFor[string](), "a path"},
+}
+
+// decodeValue stores value, as a setting of type t, through the pointer to.
+func decodeValue(value cty.Value, t sdk.Type, to any) error {
+	value, err := convert.Convert(value, settingTypes[t].inHCL)
+	// Converting a string can make a number that evaluate has not seen, such as "inf".
+	if err != nil || new(meter).admit(value, 0, hcl.Range{}).HasErrors() || gocty.FromCtyValue(value, to) != nil {
+		return fmt.Errorf("must be %s", settingTypes[t].words)
+	}
+	return nil
+}
+
+// asText returns a string, a bool, or a number with all its digits and no exponent.
+func asText(value cty.Value) (string, bool) {
+	if value.IsNull() || !value.Type().IsPrimitiveType() {
+		return "", false
+	}
+	if value.Type() == cty.Number && value.AsBigFloat().IsInt() {
+		whole, _ := value.AsBigFloat().Int(nil) // far quicker to print than a float
+		return whole.String(), true
+	}
+	text, _ := convert.Convert(value, cty.String)
+	return text.AsString(), true
+}
