@@ -54,6 +54,9 @@ func (l *loader) read(path string) (diags hcl.Diagnostics) {
 	for _, name := range names {
 		diags = append(diags, l.readFile(name)...)
 	}
+	if !diags.HasErrors() && len(l.declarations) == 0 {
+		return blame(hcl.Range{}, "%s is empty: it declares no block", path)
+	}
 	return diags
 }
 

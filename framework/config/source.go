@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,7 +15,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxFileBytes = 1 << 20
+const maxFileBytes = 256 << 10
 
 // sources are the files of an experiment by name, kept so that errors can show their lines.
 type sources map[string]*hcl.File
@@ -66,7 +65,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // a heredoc's carriage returns into prompts.
 func cleanText(name string, saved []byte) ([]byte, error) {
 	if len(saved) > maxFileBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, maxFileBytes>>20)
+		return nil, fmt.Errorf("%s is larger than the limit of %d KiB", name, maxFileBytes>>10)
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
 	if err != nil {
@@ -109,37 +108,4 @@ func (s sources) parseExpression(name string, text []byte) (hcl.Expression, hcl.
 	}
 	guard(expr)
 	return expr, nil
-}
-
-// screen refuses text that HCL's parser would misread, or would not survive.
-func screen(name string, text []byte) hcl.Diagnostics {
-	tokens, diags := hclsyntax.LexConfig(text, name, hcl.InitialPos)
-	if diags.HasErrors() {
-		return diags[:1] // one stray quote makes errors of all that follows
-	}
-	if diags := checkNesting(tokens); diags.HasErrors() {
-		return diags
-	}
-	return checkLiterals(tokens)
-}
-
-// locate makes a path absolute, from the folder dir. It leaves hf:// as it is.
-func locate(dir, path string) (string, error) {
-	switch {
-	case strings.TrimSpace(path) == "":
-		return "", errEmpty
-	case strings.HasPrefix(path, "hf://"):
-		return path, nil
-	case strings.Contains(path, "://"):
-		return "", errors.New("must be a local path or start with hf://; download other URLs first")
-	case strings.HasPrefix(path, "~/"):
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("starts with ~, but %w", err)
-		}
-		return filepath.Join(home, path[2:]), nil
-	case filepath.IsAbs(path):
-		return path, nil
-	}
-	return filepath.Join(dir, path), nil
 }

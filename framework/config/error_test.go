@@ -1,0 +1,155 @@
+package config_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func block(header string, lines ...string) string {
+	return header + " {\n" + strings.Join(lines, "\n") + "\n}\n"
+}
+
+func generator(lines ...string) string { return block(`generator "x" "x"`, lines...) }
+
+func dataset(lines ...string) string {
+	return block(`dataset "x"`, append(lines, `source = "x.jsonl"`, "problem = record.q", "answer = record.a")...)
+}
+
+func labels(lines ...string) string {
+	return block(`labels "x"`, append(lines, "generator = generator.g", "dataset = dataset.d")...)
+}
+
+func table(lines ...string) string {
+	return block(`table "x"`, append(lines, "columns = [dataset.d]", "generator = generator.g", "searcher = searcher.s", `row "r" {}`)...)
+}
+
+func columns(list string) string { return strings.Replace(table(), "[dataset.d]", list, 1) }
+
+// Each mistake gives one error, which shows the line marked with #!.
+func TestMistakes(t *testing.T) {
+	for _, test := range []struct{ text, want string }{
+		{`generater "x" "x" {} #!`, `did you mean "generator"?`},
+		{`generator "x" {} #!`, `generator "TYPE" "NAME"`},
+		{`generator "other" "g" {} #!`, "generator.g is already declared"},
+		{`generator "x" "my model" {} #!`, "must start with a letter"},
+		{`seed = 1 #!`, "outside any block"},
+		{generator("sampling {} #!"), "no block belongs here"},
+		{generator("top_p = -1 #!"), "above 0 and at most 1, not -1"},
+		{generator("top_p = 0 #!"), "above 0"},
+		{generator("temperature = -0.1 #!"), "from 0 to 100"},
+		{generator(`temperature = "inf" #!`), "must be a number"},
+		{generator("min_p = 2 #!"), "from 0 to 1"},
+		{generator("max_tokens = 1.5 #!"), "whole number"},
+		{generator("max_tokens = 0 #!"), "from 1 to"},
+		{generator("seed = 1e19 #!"), "whole number"},
+		{generator(`stop = "x" #!`), "list of strings"},
+		{generator(`stop = [""] #!`), "empty string"},
+		{generator(`stop = [null] #!`), "list of strings"},
+		{generator(`system = "x" #!`, "chat = false"), "chat = false"},
+		{generator(`system = "${1 / 0}" #!`), "division by zero"},
+		{generator("seed = 1 % 0 #!"), "division by zero"},
+		{generator("threads = log(0, 2) #!"), "infinite"},
+		{generator(`system = "${1e999999999}" #!`), "too many digits"},
+		{generator(`system = contains([1], null) #!`), "given null"},
+		{generator("seed =\u00a01 #!"), "invisible character U+00A0"},
+		{generator("system = <<E ", `\times`, "E"), "even spaces"},
+		{generator(`system = env("IVFX_TEST_UNSET") #!`), "is not set"},
+		{generator(`system = file("absent.txt") #!`), "no such file"},
+		{generator("seed = each.value #!"), "for_each"},
+		{generator("seed = record.id #!"), "record exists only"},
+		{generator("seed = locals.x #!"), `did you mean "local"?`},
+		{generator("for_each = 3 #!"), "must be a list"},
+		{generator("for_each = valuefn.v #!"), "must be a list"},
+		{generator("for_each = [1, 1] #!"), `key "1" twice`},
+		{generator("for_each = range(9)", "top_p = each.value + 2 #!"), `generator.x["0"]: top_p`},
+		{block("locals", "a = local.b #!", "b = local.c", "c = local.a") + generator("seed = local.b"), "local.a → local.b → local.c → local.a"},
+		{`variable "n" {} #!`, "--var n=VALUE"},
+		{block(`variable "n"`, "type = number", `default = "many" #!`), "must be of type number"},
+		{`plugin "scorer" "x" { command = ["x"] } #!`, "not a kind of plugin"},
+		{`plugin "valuefn" "x" { command = [] } #!`, "must start with a program"},
+		{`plugin "valuefn" "x" {} #!`, "command is required"},
+		{dataset("limt = 3 #!"), `did you mean "limit"?`},
+		{dataset("limit = 0 #!"), "from 1 to"},
+		{dataset("shuffle = true #!"), "whole number"},
+		{dataset(`extract = "(" #!`), "regular expression"},
+		{dataset("where = record.n > var.least #!"), "var.least is not declared"},
+		{dataset("where = lenght(record.q) > 3 #!"), `Did you mean "length"?`},
+		{dataset("where = recrod.n > 3 #!"), `did you mean "record"?`},
+		{strings.Replace(dataset(), "record.a", `"answer" #!`, 1), "same for every record"},
+		{strings.Replace(dataset(), `"x.jsonl"`, `"https://example.com/x.jsonl" #!`, 1), "hf://"},
+		{block(`dataset "x"`, `source = "x"`, "problem = record.q"), "answer is required"},
+		{labels("validation = 0 #!"), "from 1 to"},
+		{labels(`kind = "early-stop" #!`, `closing = "."`), `did you mean "early_stop"?`},
+		{labels(`closing = "So" #!`), "no closing phrase"},
+		{labels() + block(`valuefn "ivf" "x"`, "labels = labels.x", `weights = "w" #!`), "not both"},
+		{`valuefn "ivf" "x" { labels = dataset.d } #!`, "must be labels.NAME, not dataset.d"},
+		{`valuefn "ivf" "x" { layer = 0 } #!`, "from 1 to"},
+		{table("valuefn = valuefn.vv #!"), `did you mean "v"?`},
+		{table(`valuefn = "valuefn.v" #!`), "without quotes"},
+		{table("valuefn = valuefn.x #!") + `valuefn "x" "x" { for_each = [4] }`, `valuefn.x["4"]`},
+		{table(`select = "best" #!`), "needs scores"},
+		{table(`bootstrap = "sample" #!`), `did you mean "samples"?`},
+		{table("budget = [8, 0] #!"), "from 1 to"},
+		{table("budget = [8, 8] #!"), "8 twice"},
+		{table(`row "r" {}`), "another row has the name"},
+		{table(`rows "a" {} #!`), `did you mean "row"?`},
+		{table(`dynamic "row" { for_each = [1] } #!`), "needs for_each, labels"},
+		{table(block(`dynamic "row"`, "for_each = [1]", "labels = row.key #!", "content {}")), "must be a list"},
+		{strings.Replace(table(), "searcher = searcher.s", "", 1), "searcher is required"},
+		{strings.Replace(table(), `row "r" {}`, "", 1), "has no row"},
+		{columns("[] #!"), "one or more columns"},
+		{columns("dataset.d #!"), "must be a list"},
+		{columns("[dataset.d, dataset.d] #!"), "d twice"},
+		{columns("[labels.x] #!") + labels(), "labels.NAME.test"},
+		{columns("[labels.x.test] #!") + labels(), "holds no problem"},
+	} {
+		t.Run(test.want, func(t *testing.T) {
+			_, err := load(t, prelude+test.text)
+			wantError(t, err, test.want, "main.hcl line")
+			if strings.Contains(test.text, "#!") {
+				wantError(t, err, "#!")
+			}
+			if n := strings.Count(err.Error(), "Error:"); n != 1 {
+				t.Errorf("got %d errors, want 1:\n%v", n, err)
+			}
+		})
+	}
+}
+
+func TestPlannedWordsAreRefused(t *testing.T) {
+	texts := []string{"slurm {}", table(`quote "x" {}`), table(`dynamic "quote" {}`), table(`row "x" { group = "a" }`), table(`row "x" { samples = "recorded" }`)}
+	for _, name := range []string{"baseline", "group", "metric", "threshold", "samples"} {
+		texts = append(texts, table(name+` = "x"`))
+	}
+	for _, name := range []string{"choices", "shuffle_choices", "completions", "scores", "steps", "first_error"} {
+		texts = append(texts, dataset(name+" = record.x"))
+	}
+	for _, text := range texts {
+		_, err := load(t, prelude+text)
+		wantError(t, err, "not supported yet")
+	}
+}
+
+func TestAllMistakesAreShownUpToALimit(t *testing.T) {
+	_, err := load(t, prelude+generator("top_p = 2", "top_k = -1")+dataset("offset = -1"))
+	wantError(t, err, "top_p = 2", "top_k = -1", "offset = -1")
+
+	var many strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&many, "generator \"x\" \"g%d\" { top_p = 2 }\n", i)
+	}
+	_, err = load(t, many.String())
+	wantError(t, err, "More errors are not shown")
+	equal(t, strings.Count(err.Error(), "Error:"), 20)
+}
+
+func TestErrorsDoNotShowTheEnvironment(t *testing.T) {
+	t.Setenv("IVFX_TEST_KEY", "s3cret")
+	for _, use := range []string{"local.key + 1", "local.key"} {
+		_, err := load(t, `locals { key = env("IVFX_TEST_KEY") }`+"\n"+generator("seed = "+use))
+		if err == nil || strings.Contains(err.Error(), "s3cret") {
+			t.Errorf("got %v, want an error without the key", err)
+		}
+	}
+}
