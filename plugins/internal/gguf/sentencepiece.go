@@ -34,6 +34,11 @@ func (t tokenizer) sentencePiece(tokens []string, types []tokenType) ([]entry, e
 	if !known || t.Model.IgnoreMerges {
 		return nil, unsupported("the normalizer [%s] and pre-tokenizer [%s] with byte_fallback are not recognised", steps[0], steps[1])
 	}
+	for _, added := range t.Added {
+		if added.Normalized && prefix == PrefixAlways { // it would match only after a space, and swallow that
+			return nil, unsupported("the token %q sets normalized, which is not converted with a Prepend normalizer", added.Content)
+		}
+	}
 	for b := range 256 {
 		text := fmt.Sprintf("<0x%02X>", b)
 		id, found := t.Model.Vocab[text]

@@ -33,14 +33,18 @@ type tokenizer struct {
 		Prefix       string            `json:"continuing_subword_prefix"`
 		Suffix       string            `json:"end_of_word_suffix"`
 	} `json:"model"`
-	Added []struct {
-		ID         uint32 `json:"id"`
-		Content    string `json:"content"`
-		Special    bool   `json:"special"`
-		LStrip     bool   `json:"lstrip"`
-		RStrip     bool   `json:"rstrip"`
-		SingleWord bool   `json:"single_word"`
-	} `json:"added_tokens"`
+	Added []addedToken `json:"added_tokens"`
+}
+
+// An addedToken is matched whole, before the text is cut into words.
+type addedToken struct {
+	ID         uint32 `json:"id"`
+	Content    string `json:"content"`
+	Special    bool   `json:"special"`
+	Normalized bool   `json:"normalized"`
+	LStrip     bool   `json:"lstrip"`
+	RStrip     bool   `json:"rstrip"`
+	SingleWord bool   `json:"single_word"`
 }
 
 // A merge is two tokens with a space between them. The file may hold it as a pair.
@@ -56,10 +60,29 @@ func (m *merge) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+// readTokenizer reads tokenizer.json, and any tokens that only tokenizer_config.json adds.
+func readTokenizer(folder string) (t tokenizer, err error) {
+	if err := readJSON(folder, "tokenizer.json", &t); err != nil {
+		return t, err
+	}
+	var config struct {
+		Added map[uint32]addedToken `json:"added_tokens_decoder"`
+	}
+	err = optional(readJSON(folder, "tokenizer_config.json", &config))
+	for _, added := range t.Added {
+		delete(config.Added, added.ID)
+	}
+	for id, added := range config.Added {
+		added.ID = id
+		t.Added = append(t.Added, added)
+	}
+	return t, err
+}
+
 // tokenizerMetadata describes the folder's tokenizer, for a model with size embeddings.
 func tokenizerMetadata(folder string, size uint32) ([]entry, error) {
-	var t tokenizer
-	if err := readJSON(folder, "tokenizer.json", &t); err != nil {
+	t, err := readTokenizer(folder)
+	if err != nil {
 		return nil, err
 	}
 	tokens, types, err := t.vocabulary(size)

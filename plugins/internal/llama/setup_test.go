@@ -1,0 +1,103 @@
+package llama
+
+import (
+	"context"
+	"encoding/json"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	yzma "github.com/hybridgroup/yzma/pkg/llama"
+
+	"ivfx/internal/testenv"
+	"ivfx/plugins/internal/llamalib"
+	"ivfx/sdk"
+)
+
+// TestMain takes llama.cpp from the user's cache, and keeps converted models out of it.
+func TestMain(m *testing.M) {
+	if err := llamalib.Load(context.Background(), ""); err != nil {
+		log.Fatal(err)
+	}
+	cache, err := os.MkdirTemp("", "ivfx-cache-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(cache)
+	os.Setenv("IVFX_CACHE", cache)
+	m.Run()
+}
+
+// options lets a path stand for its digest: no test changes a model after opening it.
+func options(path, precision string) Options {
+	return Options{Files: sdk.ModelFiles{Path: path, Digest: path}, Precision: precision}
+}
+
+func open(t *testing.T, path, precision string) *Model {
+	t.Helper()
+	m, err := Open(t.Context(), options(path, precision))
+	check(t, err)
+	t.Cleanup(m.Close)
+	return m
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, err error, phrase string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), phrase) {
+		t.Errorf("got error %v, want one with %q", err, phrase)
+	}
+}
+
+func encode(t *testing.T, m *Model, form sdk.Form, text string) []int32 {
+	t.Helper()
+	ids, err := m.Encode(sdk.Prompt{Form: form, Text: text})
+	check(t, err)
+	return ids
+}
+
+// variant copies a tiny model, and sets top-level keys in one of its JSON files.
+func variant(t *testing.T, model, file, patch string) string {
+	t.Helper()
+	folder := t.TempDir()
+	check(t, os.CopyFS(folder, os.DirFS(testenv.TinyModels(t)[model])))
+	path := filepath.Join(folder, file)
+	text, err := os.ReadFile(path)
+	check(t, err)
+	var keys map[string]json.RawMessage
+	check(t, json.Unmarshal(text, &keys))
+	check(t, json.Unmarshal([]byte(patch), &keys))
+	text, err = json.Marshal(keys)
+	check(t, err)
+	check(t, os.WriteFile(path, text, 0o644))
+	return folder
+}
+
+// lastLogits decodes the tokens as one plain sequence.
+func lastLogits(t *testing.T, m *Model, ids []int32) []float32 {
+	t.Helper()
+	params := yzma.ContextDefaultParams()
+	params.NCtx, params.NThreads, params.NThreadsBatch = 512, 1, 1
+	ctx, err := yzma.InitFromModel(m.Handle(), params)
+	check(t, err)
+	defer yzma.Free(ctx)
+	batch := yzma.BatchInit(int32(len(ids)), 0, 1)
+	defer yzma.BatchFree(batch)
+	for i, id := range ids {
+		batch.Add(yzma.Token(id), yzma.Pos(i), []yzma.SeqId{0}, i == len(ids)-1)
+	}
+	if code, err := yzma.Decode(ctx, batch); code != 0 || err != nil {
+		t.Fatalf("decoding gave %d, %v: %s", code, err, llamalib.LastErrors())
+	}
+	logits, err := yzma.GetLogitsIth(ctx, -1, m.VocabSize())
+	check(t, err)
+	return append([]float32(nil), logits...)
+}
