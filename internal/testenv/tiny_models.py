@@ -1,6 +1,7 @@
 """Saves a tiny random model of each architecture under the folder given as an argument."""
 
 import io
+import json
 import random
 import sys
 from pathlib import Path
@@ -97,7 +98,7 @@ def corpus() -> list[str]:
     ]
 
 
-def byte_level(number: str, special: list[str], **options: Any) -> Any:
+def byte_level(number: str, size: int, **options: Any) -> Any:
     tokenizer = Tokenizer(models.BPE(**options))
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [
@@ -110,16 +111,17 @@ def byte_level(number: str, special: list[str], **options: Any) -> Any:
     alphabet = pre_tokenizers.ByteLevel.alphabet()
     tokenizer.train_from_iterator(
         corpus(),
-        trainer(
-            vocab_size=TRAINED_TOKENS, initial_alphabet=alphabet, show_progress=False
-        ),
+        trainer(vocab_size=size, initial_alphabet=alphabet, show_progress=False),
     )
-    tokenizer.add_special_tokens(special)
     return tokenizer
 
 
 def qwen_tokenizer(special: list[str], added: list[str]) -> Any:
-    tokenizer = byte_level(r"\p{N}", special)
+    spec = json.loads(byte_level(r"\p{N}", TRAINED_TOKENS - 1).to_str())
+    # Qwen has this ordinary token, which llama.cpp takes for an end of text.
+    spec["model"]["vocab"]["</s>"] = TRAINED_TOKENS - 1
+    tokenizer: Any = Tokenizer.from_str(json.dumps(spec))
+    tokenizer.add_special_tokens(special)
     tokenizer.add_tokens([AddedToken(text, normalized=False) for text in added])
     tokenizer.normalizer = normalizers.NFC()
     return tokenizer
@@ -191,7 +193,8 @@ def save_model(folder: Path, ends: list[int], shard: str = "1GB", **shape: Any) 
 def llama(folder: Path) -> None:
     bos, eos = "<|begin_of_text|>", "<|eot_id|>"
     special = [bos, eos, "<|end_of_text|>", "<|start_header_id|>", "<|end_header_id|>"]
-    tokenizer = byte_level(r"\p{N}{1,3}", special, ignore_merges=True)
+    tokenizer = byte_level(r"\p{N}{1,3}", TRAINED_TOKENS, ignore_merges=True)
+    tokenizer.add_special_tokens(special)
     save_tokenizer(folder, tokenizer, LLAMA_TEMPLATE, bos, eos)
     rope = {
         "rope_type": "llama3",

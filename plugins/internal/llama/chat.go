@@ -26,8 +26,7 @@ type chatTemplate struct {
 }
 
 func readChatTemplate(model yzma.Model) chatTemplate {
-	// Jinja itself unifies line ends, and drops the last one.
-	source := strings.TrimSuffix(strings.ReplaceAll(yzma.ModelChatTemplate(model, ""), "\r\n", "\n"), "\n")
+	source := yzma.ModelChatTemplate(model, "")
 	variables := map[string]any{"add_generation_prompt": true, "tools": nil, "documents": nil}
 	for variable, role := range map[string]string{"bos_token": "bos", "eos_token": "eos", "unk_token": "unknown", "pad_token": "padding"} {
 		text, _ := yzma.ModelMetaValStr(model, "tokenizer.ggml."+role+"_token_id")
@@ -35,7 +34,7 @@ func readChatTemplate(model yzma.Model) chatTemplate {
 			variables[variable] = yzma.VocabGetText(yzma.ModelGetVocab(model), yzma.Token(id))
 		}
 	}
-	compiled := sync.OnceValues(func() (*jinja.Template, error) { return jinja.Compile(source) })
+	compiled := sync.OnceValues(func() (*jinja.Template, error) { return compileJinja(source) })
 	return chatTemplate{source, compiled, variables}
 }
 

@@ -13,9 +13,9 @@ const keyAddSpacePrefix = "tokenizer.ggml.add_space_prefix"
 
 // An override is llama.cpp's llama_model_kv_override.
 type override struct {
-	tag   int32
-	key   [128]byte
-	value [16]uint64
+	tag int32
+	key [128]byte
+	_   [16]uint64 // the value, where zero is false
 }
 
 // noSpacePrefix stops llama.cpp from putting a space before every text, which a

@@ -81,6 +81,14 @@ func variant(t *testing.T, model, file, patch string) string {
 	return folder
 }
 
+// withTemplate copies a tiny model, and gives it another chat template.
+func withTemplate(t *testing.T, template string) string {
+	t.Helper()
+	folder := variant(t, "llama", "config.json", "{}")
+	check(t, os.WriteFile(filepath.Join(folder, "chat_template.jinja"), []byte(template), 0o644))
+	return folder
+}
+
 // lastLogits decodes the tokens as one plain sequence.
 func lastLogits(t *testing.T, m *Model, ids []int32) []float32 {
 	t.Helper()

@@ -46,6 +46,20 @@ func prompts() (all []sdk.Prompt) {
 	return all
 }
 
+// spacedTemplate returns a seeded mixture of tags, text and white space.
+func spacedTemplate() string {
+	rng := rand.New(rand.NewPCG(3, 4))
+	parts := []string{
+		"a", " ", "  ", "\n", "\r\n", "{{ 'b' }}", "{{- 'c' }}", "{{ 'd' -}}", "{{ '}}{{' }}", "{# it's #}",
+		"{% set x = 1 %}", "{%- set x = 1 %}", "{% set x = 1 -%}",
+	}
+	template := "{{ bos_token }} {% set x = 1 %}"
+	for range 200 {
+		template += parts[rng.IntN(len(parts))]
+	}
+	return template + "end\n"
+}
+
 // halved copies a tiny model, with its weights cut to F16.
 func halved(t *testing.T, model string) string {
 	folder := variant(t, model, "config.json", `{"dtype": "float16"}`)
@@ -79,6 +93,7 @@ func TestModelsAgreeWithTransformers(t *testing.T) {
 	folders["SmolLM2"] = testenv.SmolLM2(t)
 	folders["rope as before transformers 5"] = variant(t, "qwen2", "config.json",
 		`{"rope_parameters": null, "rope_theta": 300.0, "rope_scaling": {"type": "linear", "factor": 4.0}}`)
+	folders["white space in a template"] = withTemplate(t, spacedTemplate())
 	folders["F16"] = halved(t, "llama")
 	folders["tied in name only"] = variant(t, "qwen2", "config.json", `{"tie_word_embeddings": true}`)
 	folders["GPT-2's words"] = variant(t, "qwen3", "tokenizer.json",

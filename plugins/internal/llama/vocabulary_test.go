@@ -1,8 +1,6 @@
 package llama
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -100,9 +98,7 @@ func TestBadTemplateStopsOnlyChat(t *testing.T) {
 		"{% for %}":                             "cannot be read",
 		"{{ raise_exception('no such role') }}": "no such role",
 	} {
-		folder := variant(t, "llama", "config.json", "{}")
-		check(t, os.WriteFile(filepath.Join(folder, "chat_template.jinja"), []byte(template), 0o644))
-		m := open(t, folder, "")
+		m := open(t, withTemplate(t, template), "")
 		_, err := m.Encode(sdk.Prompt{Text: "hello"})
 		wantError(t, err, phrase)
 		encode(t, m, sdk.Plain, "hello")
