@@ -1,0 +1,80 @@
+package tree
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+)
+
+// defaultRequests is kept in flight for a generator that states no capacity.
+const defaultRequests = 64
+
+// A Job is work on some roots of one tree.
+type Job struct {
+	Tree      *Tree
+	FirstRoot int
+	Roots     int
+	Run       func(context.Context) error
+}
+
+// Schedule runs jobs, one policy after another, and stops at the first failure.
+// Jobs that share roots run together, while the generator's cache is warm, and
+// enough are admitted to fill its batch without passing its budget of tokens.
+func Schedule(ctx context.Context, jobs []Job) error {
+	for _, ofPolicy := range groupBy(jobs, func(j Job) any { return j.Tree.Policy }) {
+		if err := ofPolicy[0].Tree.Policy.admit(ctx, ofPolicy); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Policy) admit(parent context.Context, jobs []Job) error {
+	capacity := p.Engine.Capacity
+	slots := cmp.Or(capacity.Requests, defaultRequests)
+	if capacity.Tokens > 0 {
+		slots = min(slots, max(1, capacity.Tokens/p.Config.MaxTokens))
+	}
+	free := semaphore.NewWeighted(int64(slots))
+	group, ctx := errgroup.WithContext(parent)
+	for _, ofTree := range groupBy(jobs, func(j Job) any { return j.Tree.Key }) {
+		span := slices.MaxFunc(ofTree, func(a, b Job) int { return a.Roots - b.Roots }).Roots
+		for _, together := range groupBy(ofTree, func(j Job) any { return j.FirstRoot / span }) {
+			weight := int64(min(span, slots))
+			if free.Acquire(ctx, weight) != nil {
+				return cmp.Or(group.Wait(), context.Cause(parent))
+			}
+			group.Go(func() error {
+				defer free.Release(weight)
+				return runAll(ctx, together)
+			})
+		}
+	}
+	return group.Wait()
+}
+
+func runAll(ctx context.Context, jobs []Job) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, job := range jobs {
+		group.Go(func() error { return job.Run(ctx) })
+	}
+	return group.Wait()
+}
+
+// groupBy keeps the groups in the order of their first jobs.
+func groupBy(jobs []Job, key func(Job) any) [][]Job {
+	var groups [][]Job
+	index := map[any]int{}
+	for _, job := range jobs {
+		i, ok := index[key(job)]
+		if !ok {
+			i, groups = len(groups), append(groups, nil)
+			index[key(job)] = i
+		}
+		groups[i] = append(groups[i], job)
+	}
+	return groups
+}
