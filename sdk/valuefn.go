@@ -87,7 +87,7 @@ type Label struct {
 
 // Trained is the result of [Trainer.Train].
 type Trained struct {
-	Weights []byte
+	Weights []byte // a safetensors file
 	History []Epoch
 }
 

@@ -43,7 +43,7 @@ type loader struct {
 }
 
 func (l *loader) read(path string) (diags hcl.Diagnostics) {
-	names, err := listFiles(path)
+	names, err := Files(path)
 	if err == nil {
 		l.dir, err = filepath.Abs(filepath.Dir(names[0]))
 	}

@@ -20,8 +20,8 @@ const maxFileBytes = 256 << 10
 // sources are the files of an experiment by name, kept so that errors can show their lines.
 type sources map[string]*hcl.File
 
-// listFiles returns path, or the .hcl files directly in it, in the order of their names.
-func listFiles(path string) ([]string, error) {
+// Files returns path, or the .hcl files directly in it, in the order of their names.
+func Files(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err

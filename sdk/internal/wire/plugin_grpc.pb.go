@@ -34,7 +34,8 @@ const (
 // Every plugin serves Plugin, and the one service of its kind.
 type PluginClient interface {
 	Describe(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Schema, error)
-	// Configure is called once, before any method of the other services.
+	// Configure comes before any other service is used. A plugin with a file or a model among
+	// its settings gets it twice: to check them with nothing fetched, then with the real paths.
 	Configure(ctx context.Context, in *Settings, opts ...grpc.CallOption) (*Configured, error)
 }
 
@@ -73,7 +74,8 @@ func (c *pluginClient) Configure(ctx context.Context, in *Settings, opts ...grpc
 // Every plugin serves Plugin, and the one service of its kind.
 type PluginServer interface {
 	Describe(context.Context, *Empty) (*Schema, error)
-	// Configure is called once, before any method of the other services.
+	// Configure comes before any other service is used. A plugin with a file or a model among
+	// its settings gets it twice: to check them with nothing fetched, then with the real paths.
 	Configure(context.Context, *Settings) (*Configured, error)
 	mustEmbedUnimplementedPluginServer()
 }

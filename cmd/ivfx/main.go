@@ -1,0 +1,48 @@
+// Command ivfx runs test-time scaling experiments that are described in HCL.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	console := newConsole(os.Stderr)
+	root := &cobra.Command{
+		Use:           "ivfx",
+		Short:         "Test-time scaling experiments with internal value functions",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(runCommand(console), validateCommand(console), fmtCommand(), pluginsCommand(), serveCommand(stop))
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted; what was done is stored, and the same command goes on from there")
+	}
+	// Mistakes in an experiment bring their own heading.
+	message := strings.ReplaceAll(strings.TrimPrefix(err.Error(), "Error: "), "\nError: ", "\n\nError: ")
+	fmt.Fprintf(console, "Error: %s\n", strings.ReplaceAll(message, "\n\n\n", "\n\n"))
+	os.Exit(1)
+}
+
+// oneExperiment accepts the one argument of a command that reads an experiment.
+func oneExperiment(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("name one .hcl file, or a folder of them: ivfx %s FILE", cmd.Name())
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+// Package plugin starts the process behind each block, and works out what identifies its results.
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"ivfx/framework/config"
+	"ivfx/framework/hub"
+	"ivfx/framework/store"
+	"ivfx/sdk"
+	"ivfx/sdk/host"
+)
+
+// Builtins holds the command of each plugin that needs no plugin block, by [Name].
+type Builtins map[string][]string
+
+// Name returns what a plugin is known by, such as valuefn.ivf.
+func Name(kind sdk.Kind, pluginType string) string { return string(kind) + "." + pluginType }
+
+// ErrUnchecked means that a block's command was not trusted, and its schema is not stored.
+var ErrUnchecked = errors.New("unchecked")
+
+// A Launcher owns the plugin processes of one experiment.
+type Launcher struct {
+	Builtins Builtins
+	Declared []*config.Plugin // these win over built-ins, so a new built-in breaks no experiment
+	Hub      *hub.Client
+	Store    *store.Store // may be nil if no block is resolved
+	Log      io.Writer
+
+	started []*host.Process
+}
+
+// Start launches the plugin of a block, and checks its settings with nothing fetched.
+func (l *Launcher) Start(ctx context.Context, block *config.PluginBlock) (*Instance, error) {
+	command := host.Command{Name: block.Address(), Args: l.Builtins[Name(block.Kind, block.Type)], Log: l.Log}
+	declared := l.Declaration(block)
+	if declared != nil {
+		command.Args, command.Dir = declared.Command, declared.Dir
+	}
+	if command.Args == nil {
+		return nil, l.unknownType(block)
+	}
+	process, err := host.Start(ctx, command)
+	if err != nil {
+		if declared != nil {
+			err = declared.Errorf("command", "%w", err)
+		}
+		return nil, err
+	}
+	l.started = append(l.started, process)
+	if kind := process.Schema.Kind; kind != block.Kind {
+		return nil, block.Errorf("", "its command serves a %s, not a %s", kind, block.Kind)
+	}
+	instance := &Instance{Process: process, block: block, declared: declared, launcher: l}
+	if instance.settings, err = checkSettings(block, process.Schema); err != nil {
+		return nil, err
+	}
+	return instance, instance.configure(ctx)
+}
+
+// CheckUntrusted checks a third-party block against the schema of its last run, and starts nothing.
+func (l *Launcher) CheckUntrusted(block *config.PluginBlock) error {
+	if l.Store == nil {
+		return ErrUnchecked
+	}
+	schema, ok, err := schemaRecord(l.Declaration(block)).Get(l.Store)
+	if err != nil {
+		return err
+	}
+	if !ok {
+		return ErrUnchecked
+	}
+	_, err = checkSettings(block, schema)
+	return err
+}
+
+// Declaration returns the plugin block that serves a block, or nil.
+func (l *Launcher) Declaration(block *config.PluginBlock) *config.Plugin {
+	for _, p := range l.Declared {
+		if p.Kind == block.Kind && p.Type == block.Type {
+			return p
+		}
+	}
+	return nil
+}
+
+// Close ends every process.
+func (l *Launcher) Close() {
+	for _, process := range l.started {
+		process.Close()
+	}
+}
+
+func (l *Launcher) unknownType(block *config.PluginBlock) error {
+	var known []string
+	for _, name := range slices.Sorted(maps.Keys(l.Builtins)) {
+		if pluginType, ok := strings.CutPrefix(name, Name(block.Kind, "")); ok {
+			known = append(known, fmt.Sprintf("%q", pluginType))
+		}
+	}
+	return block.Errorf("", "there is no %s of type %q; use %s, or declare yours with plugin %q %q { command = [...] }",
+		block.Kind, block.Type, strings.Join(known, " or "), block.Kind, block.Type)
+}
+
+func schemaRecord(p *config.Plugin) store.Record[sdk.Schema] {
+	return store.Record[sdk.Schema]{Kind: "schema", Key: store.Hash(p.Kind, p.Type, p.Command)}
+}
+
+// checkSettings returns the settings that a block gives, with files and models as yet unfetched.
+func checkSettings(block *config.PluginBlock, schema sdk.Schema) (map[string]any, error) {
+	settings, err := block.Settings(schema)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range schema.Settings {
+		if ref, ok := settings[s.Name].(string); ok && (s.Type == sdk.TypeFile || s.Type == sdk.TypeModel) {
+			if err := hub.Check(ref, s.Type == sdk.TypeModel); err != nil {
+				return nil, block.Errorf(s.Name, "%w", err)
+			}
+			settings[s.Name] = sdk.File{Path: ref}
+		}
+	}
+	return settings, nil
+}

@@ -1,0 +1,138 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+
+	"ivfx/framework/answer"
+	"ivfx/framework/config"
+	"ivfx/framework/dataset"
+	"ivfx/framework/hub"
+	"ivfx/framework/label"
+	"ivfx/framework/search"
+	"ivfx/framework/tree"
+)
+
+// prepare binds the checked blocks to the store, and gathers every need for states
+// before anything is generated.
+func (s *session) prepare(ctx context.Context, e *config.Experiment) error {
+	s.forest = tree.NewForest(s.store)
+	for _, block := range e.Generators {
+		if err := s.prepareGenerator(ctx, block); err != nil {
+			return err
+		}
+	}
+	for _, block := range e.ValueFns {
+		if err := s.prepareValueFn(ctx, block); err != nil {
+			return err
+		}
+	}
+	for _, block := range e.Searchers {
+		if err := s.instances[&block.PluginBlock].Resolve(ctx); err != nil {
+			return err
+		}
+	}
+	for _, t := range e.Tables {
+		for _, row := range t.Rows {
+			if err := s.prepareRow(row); err != nil {
+				return err
+			}
+		}
+		// A prompt that is too long should fail now, not after the labels.
+		for task := range tasksOf(t) {
+			if err := s.plant(ctx, task); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *session) prepareGenerator(ctx context.Context, block *config.Generator) error {
+	instance := s.instances[&block.PluginBlock]
+	if err := instance.Resolve(ctx); err != nil {
+		return err
+	}
+	generator, err := instance.Generator(ctx)
+	if err != nil {
+		return err
+	}
+	name := instance.Model.Ref
+	if name != "" && !hub.IsRemote(name) {
+		name = filepath.Base(name) // adapters record it, and are passed around
+	}
+	s.policies[block], err = s.forest.Policy(ctx, block, tree.Engine{
+		Generator: generator, Capacity: generator.Capacity(), Identity: instance.Identity, Load: generator.Load,
+		Name: cmp.Or(name, block.Type), Digest: cmp.Or(instance.Model.Digest, instance.Identity.String()),
+	})
+	return err
+}
+
+func (s *session) prepareValueFn(ctx context.Context, block *config.ValueFn) error {
+	instance, fn := s.instances[&block.PluginBlock], s.fns[block]
+	if err := instance.Resolve(ctx); err != nil {
+		return err
+	}
+	fn.Identity = instance.Identity
+	if block.Weights != "" {
+		path, err := s.localFile(ctx, block.Weights)
+		if err != nil {
+			return block.Errorf("weights", "%w", err)
+		}
+		weights, err := os.ReadFile(path)
+		if err != nil {
+			return block.Errorf("weights", "%w", err)
+		}
+		return fn.Load(ctx, weights)
+	}
+	if block.Labels == nil {
+		return nil
+	}
+
+	labels, split := block.Labels, s.splits[block.Labels]
+	fn.TrainedOn = s.policies[labels.Generator]
+	scorer, err := fn.On(fn.TrainedOn)
+	if err != nil {
+		return err
+	}
+	train, err := trees(ctx, fn.TrainedOn, labels.Dataset, split.Train)
+	if err != nil {
+		return err
+	}
+	validation, err := trees(ctx, fn.TrainedOn, labels.Dataset, split.Validation)
+	if err != nil {
+		return err
+	}
+	set, err := label.NewSet(ctx, labels, train, validation, scorer.NeedsRollouts())
+	if err != nil {
+		return err
+	}
+	s.trainees = append(s.trainees, trainee{scorer: scorer, labels: set, weights: scorer.Weights(set.Key())})
+	return nil
+}
+
+func (s *session) prepareRow(row *config.Row) (err error) {
+	method := search.Method{
+		Name: row.Searcher.Address(), Searcher: s.searchers[row.Searcher],
+		Identity: s.instances[&row.Searcher.PluginBlock].Identity,
+	}
+	if row.ValueFn != nil {
+		method.Scorer, err = s.fns[row.ValueFn].On(s.policies[row.Generator])
+	}
+	s.methods[row] = method
+	return err
+}
+
+func trees(ctx context.Context, policy *tree.Policy, d *config.Dataset, problems []dataset.Problem) ([]*tree.Tree, error) {
+	extractor := answer.Extractor{Pattern: d.Extract, GradeUnfinished: d.GradeUnfinished}
+	planted := make([]*tree.Tree, len(problems))
+	for i, problem := range problems {
+		var err error
+		if planted[i], err = policy.Tree(ctx, problem, extractor); err != nil {
+			return nil, err
+		}
+	}
+	return planted, nil
+}

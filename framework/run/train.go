@@ -1,0 +1,99 @@
+package run
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"ivfx/framework/label"
+	"ivfx/framework/store"
+	"ivfx/framework/tree"
+	"ivfx/framework/value"
+)
+
+// A trainee is a value function with labels.
+type trainee struct {
+	scorer  *value.Scorer
+	labels  *label.Set
+	weights store.Record[value.Trained]
+}
+
+// makeLabels schedules all the sets at once, so that roll-outs of each kind fork from a warm cache.
+func (s *session) makeLabels(ctx context.Context) error {
+	var jobs []tree.Job
+	scheduled := map[store.Key]bool{}
+	for _, t := range s.trainees {
+		_, trained, err := t.weights.Get(s.store)
+		if err != nil {
+			return err
+		}
+		if trained || scheduled[t.labels.Key()] {
+			continue
+		}
+		scheduled[t.labels.Key()] = true
+		missing, err := t.labels.Jobs()
+		if err != nil {
+			return err
+		}
+		jobs = append(jobs, missing...)
+	}
+	return s.schedule(ctx, "labels", jobs)
+}
+
+// train gives every value function its weights, from the store if they are there.
+func (s *session) train(ctx context.Context) error {
+	for _, t := range s.trainees {
+		trained, err := t.weights.Once(s.store, func() (value.Trained, error) { return s.fit(ctx, t) })
+		if err != nil {
+			return err
+		}
+		fn := t.scorer.Fn
+		if err := fn.Load(ctx, trained.Weights); err != nil {
+			return err
+		}
+		if err := s.exportWeights(fn.Config.Name, trained.Weights); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *session) fit(ctx context.Context, t trainee) (value.Trained, error) {
+	address := t.scorer.Fn.Config.Address()
+	end := s.Progress.Begin(Stage{Name: "train " + address})
+	defer end()
+	train, validation, err := t.labels.Examples(ctx, t.scorer)
+	if err != nil {
+		return value.Trained{}, err
+	}
+	trained, err := t.scorer.Train(ctx, train, validation)
+	if err == nil && len(trained.History) > 0 {
+		best := slices.MinFunc(trained.History, func(a, b value.Epoch) int { return cmp.Compare(a.Validation, b.Validation) })
+		fmt.Fprintf(s.Log, "%s: validation loss %.3f at epoch %d of %d, from %d completions\n",
+			address, best.Validation, slices.Index(trained.History, best)+1, len(trained.History), len(train))
+	}
+	return trained, err
+}
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_.-]+`)
+
+// exportWeights keeps a copy of a block's latest weights where `weights =` can name it.
+func (s *session) exportWeights(name string, weights []byte) error {
+	name = strings.Trim(unsafeInName.ReplaceAllString(name, "."), ".")
+	path := filepath.Join(s.store.Dir, "weights", name+".safetensors")
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, weights) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, weights, 0o666)
+}
