@@ -44,9 +44,6 @@ func newTap(model sdk.Model) (*tap, error) {
 // add taps a layer from the next step on.
 func (t *tap) add(layer int) {
 	name := fmt.Sprint("l_out-", layer-1)
-	if layer == t.model.Depth {
-		name = "result_norm" // as in transformers, the last state is the normed one
-	}
 	if t.layers[name] == nil {
 		t.layers[name] = &tappedLayer{number: layer}
 	}
