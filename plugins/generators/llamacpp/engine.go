@@ -42,8 +42,10 @@ func (e *engine) run() {
 	runtime.LockOSThread()
 	var err error
 	for err == nil {
-		e.admit()
-		err = e.step()
+		for len(e.jobs) == 0 || len(e.arrivals) > 0 {
+			e.accept(<-e.arrivals)
+		}
+		err = e.carryOut(e.plan())
 	}
 	for _, j := range e.jobs {
 		j.end(err)
@@ -53,18 +55,15 @@ func (e *engine) run() {
 	}
 }
 
-// admit takes the jobs that have arrived, and waits for more until one needs a forward pass.
-func (e *engine) admit() {
-	for len(e.jobs) == 0 || len(e.arrivals) > 0 {
-		j := <-e.arrivals
-		for _, layer := range j.Layers {
-			e.decoder.tap.add(layer)
-		}
-		e.maxCells = max(e.maxCells, len(j.tokens)+j.MaxTokens+1)
-		j.at = e.cache.root
-		if !e.advance(j) {
-			e.jobs = append(e.jobs, j)
-		}
+// accept queues a job, unless the cache alone can finish it.
+func (e *engine) accept(j *job) {
+	for _, layer := range j.Layers {
+		e.decoder.tap.add(layer)
+	}
+	e.maxCells = max(e.maxCells, len(j.tokens)+j.MaxTokens+1)
+	j.at = e.cache.root
+	if !e.advance(j) {
+		e.jobs = append(e.jobs, j)
 	}
 }
 
@@ -79,8 +78,8 @@ func (e *engine) advance(j *job) bool {
 	return false
 }
 
-func (e *engine) step() error {
-	s := e.plan()
+// carryOut runs a step's forward pass, and moves every job on.
+func (e *engine) carryOut(s *step) error {
 	if len(s.rows) > 0 {
 		if err := e.decoder.decode(s.rows); err != nil {
 			return err

@@ -25,7 +25,7 @@ func Plugin() sdk.Plugin {
 		Type:     "llamacpp",
 		Doc:      "Generates on the CPU with llama.cpp, and reads hidden states as it goes.",
 		Revision: "1",
-		Impl:     &Generator{Batch: 64, CacheTokens: 32768},
+		Impl:     &Generator{Batch: 96, CacheTokens: 32768},
 	}
 }
 
@@ -94,6 +94,14 @@ func (g *Generator) load(ctx context.Context) error {
 	if g.model != nil {
 		return nil
 	}
+	if err := g.open(ctx); err != nil {
+		return err
+	}
+	go g.engine.run()
+	return nil
+}
+
+func (g *Generator) open(ctx context.Context) error {
 	model, err := llama.Open(ctx, llama.Options{Files: g.Files, Precision: g.Precision, Library: g.Library})
 	if err != nil {
 		return err
@@ -105,7 +113,6 @@ func (g *Generator) load(ctx context.Context) error {
 		return err
 	}
 	g.model, g.engine = model, newEngine(model, decoder, g.Batch, g.CacheTokens)
-	go g.engine.run()
 	return nil
 }
 

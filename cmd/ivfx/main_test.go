@@ -1,0 +1,45 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"ivfx/internal/fake"
+	"ivfx/sdk"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"ivfx":   main,
+		"walker": func() { sdk.Serve(sdk.Plugin{Type: "walker", Revision: "1", Impl: fake.FaultyWalker()}) },
+		"judge":  func() { sdk.Serve(sdk.Plugin{Type: "judge", Revision: "1", Impl: &fake.Judge{Slope: 1}}) },
+	})
+}
+
+// TestScripts runs the command as users do. Each script starts among the files of
+// testdata/walk, with $REPO naming the checkout, and the user's own caches and network.
+func TestScripts(t *testing.T) {
+	repo, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script", UpdateScripts: *update, RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			for _, entry := range os.Environ() {
+				if name, value, _ := strings.Cut(entry, "="); env.Getenv(name) == "" || name == "HOME" {
+					env.Setenv(name, value)
+				}
+			}
+			env.Setenv("REPO", repo)
+			return os.CopyFS(env.WorkDir, os.DirFS("testdata/walk"))
+		},
+	})
+}
