@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"ivfx/internal/property"
 )
 
 func TestVectorsRoundToTheNearestBFloat16(t *testing.T) {
 	round := func(x float32) float32 { return NewVector([]float32{x}).AppendFloats(nil)[0] }
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		x := rapid.Float32Range(1e-30, 1e30).Draw(t, "x")
 		if y := round(x); math.Abs(float64(y-x)) > float64(x)/256 || round(y) != y || round(-x) != -y {
 			t.Fatalf("%g became %g", x, y)

@@ -11,6 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
+
+	"ivfx/internal/property"
 )
 
 func mustOpen(t *testing.T, dir string) *Store {
@@ -26,7 +28,7 @@ func mustOpen(t *testing.T, dir string) *Store {
 func TestSegmentsComeBackWhole(t *testing.T) {
 	s := mustOpen(t, filepath.Join(t.TempDir(), "a folder?#%20"))
 	number := 0
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		number++
 		b := Branch{Key: Hash(number), At: rapid.IntRange(0, 9).Draw(t, "at"), Forced: rapid.SliceOf(rapid.Int32()).Draw(t, "forced")}
 		var want []Segment
@@ -108,7 +110,7 @@ func TestForeignFilesAreRefusedUntouched(t *testing.T) {
 }
 
 func TestPrefixKeysDependOnThePrefixAlone(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		tokens := rapid.SliceOfN(rapid.Int32(), 1, 50).Draw(t, "tokens")
 		n := rapid.IntRange(0, len(tokens)-1).Draw(t, "n")
 		keys := PrefixKeys(tokens, n/2, n, n+1)

@@ -174,7 +174,9 @@ func TestGeneratorsCrossTheWireWhole(t *testing.T) {
 // A climber expands its best node twice, and returns that.
 type climber struct{}
 
-func (*climber) Shape() sdk.Shape { return sdk.Shape{Units: 1, Roots: 2, Samples: 3, NeedsScores: true} }
+func (*climber) Shape() sdk.Shape {
+	return sdk.Shape{Units: 1, Roots: 2, Samples: 3, NeedsScores: true}
+}
 
 func (*climber) Search(ctx context.Context, tree sdk.Tree, _ *rand.Rand) ([]sdk.Node, error) {
 	nodes, err := tree.Expand(ctx, []sdk.Node{{}}, 2, sdk.Block{Tokens: 3, Delimiter: "x"})

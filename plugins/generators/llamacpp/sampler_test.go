@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
+	"ivfx/internal/property"
 	"ivfx/sdk"
 )
 
@@ -89,7 +90,7 @@ func TestFrequenciesMatchTheExactPolicy(t *testing.T) {
 }
 
 func TestDrawsAreAllowedTokensWithTheirRawLogProbs(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		logits := randomLogits(rng, rapid.IntRange(2, 700).Draw(t, "vocabulary"), rapid.Float64Range(0.01, 10).Draw(t, "spread"))
 		logits[0] = float32(math.Inf(-1))

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"ivfx/internal/property"
 	"ivfx/sdk"
 )
 
@@ -35,7 +36,7 @@ func (r *recorder) Expand(_ context.Context, parents []sdk.Node, n int, b sdk.Bl
 }
 
 func TestTheFourSteps(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		live, width := rapid.IntRange(1, 5).Draw(t, "live"), rapid.IntRange(1, 4).Draw(t, "width")
 		rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		tree, s := &recorder{rng: rng}, DVTS{Beams: live * width, Width: width, Block: 7, Delimiter: "\n"}
