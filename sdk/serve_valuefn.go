@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
 
 	"ivfx/sdk/internal/wire"
 )
@@ -18,7 +19,7 @@ type valueFnServer struct {
 func (s *valueFnServer) GetNeeds(context.Context, *wire.Empty) (*wire.Needs, error) {
 	n := s.impl.Needs()
 	return &wire.Needs{
-		Tokens: n.Tokens, LogProbs: n.LogProbs, States: n.States, Rollouts: n.Rollouts,
+		Tokens: n.Tokens, LogProbs: n.LogProbs, States: n.States, Rollouts: n.Rollouts, Heavy: n.Heavy,
 		Source: &wire.Source{
 			Model: n.Source.Model, Digest: n.Source.Digest, Width: int64(n.Source.Width),
 			Layers: wire.Ints[int64](n.Source.Layers), Stride: int64(n.Source.Stride),
@@ -38,11 +39,18 @@ func (s *valueFnServer) Train(stream wire.ValueFn_TrainServer) error {
 	if !ok {
 		return errNoTrainer
 	}
-	training, err := receiveTraining(stream)
+	first, err := stream.Recv()
 	if err != nil {
 		return err
 	}
-	trained, err := trainer.Train(stream.Context(), training)
+	source := first.GetSource()
+	trained, err := trainer.Train(stream.Context(), Training{
+		Source: Source{
+			Model: source.GetModel(), Digest: source.GetDigest(), Width: int(source.GetWidth()),
+			Layers: wire.Ints[int](source.GetLayers()), Stride: int(source.GetStride()),
+		},
+		Examples: receiveExamples(stream),
+	})
 	if err != nil {
 		return err
 	}
@@ -62,32 +70,26 @@ func (s *valueFnServer) Load(ctx context.Context, w *wire.Weights) (*wire.Empty,
 	return &wire.Empty{}, trainer.Load(ctx, w.Weights)
 }
 
-func receiveTraining(stream wire.ValueFn_TrainServer) (t Training, err error) {
-	for {
-		message, err := stream.Recv()
-		if err == io.EOF {
-			return t, nil
-		}
-		if err != nil {
-			return t, err
-		}
-		switch part := message.Part.(type) {
-		case *wire.TrainingPart_Source:
-			t.Source = Source{
-				Model: part.Source.Model, Digest: part.Source.Digest, Width: int(part.Source.Width),
-				Layers: wire.Ints[int](part.Source.Layers), Stride: int(part.Source.Stride),
+func receiveExamples(stream wire.ValueFn_TrainServer) iter.Seq2[Example, error] {
+	return func(yield func(Example, error) bool) {
+		for {
+			part, err := stream.Recv()
+			if err != nil {
+				if err != io.EOF {
+					yield(Example{}, err)
+				}
+				return
 			}
-		case *wire.TrainingPart_Train:
-			t.Train = append(t.Train, decodeExample(part.Train))
-		case *wire.TrainingPart_Validation:
-			t.Validation = append(t.Validation, decodeExample(part.Validation))
+			if !yield(decodeExample(part.GetExample()), nil) {
+				return
+			}
 		}
 	}
 }
 
 func decodeExample(e *wire.Example) Example {
 	return Example{
-		Prefix: decodePrefix(e.Prefix),
+		Prefix: decodePrefix(e.Prefix), Validation: e.Validation,
 		Labels: wire.Map(e.Labels, func(l *wire.Label) Label {
 			return Label{Position: int(l.Position), Value: l.Value}
 		}),

@@ -1,6 +1,9 @@
 package sdk
 
-import "context"
+import (
+	"context"
+	"iter"
+)
 
 // A ValueFn predicts whether a completion, finished or not, will end in a right answer.
 type ValueFn interface {
@@ -20,12 +23,13 @@ type Trainer interface {
 	Load(ctx context.Context, weights []byte) error
 }
 
-// Needs lists the optional parts of a [Prefix] and an [Example] that a value function reads.
+// Needs lists the optional parts of a [Prefix] and an [Example] that a value function reads, and what it costs.
 type Needs struct {
 	Tokens   bool
 	LogProbs bool
 	States   bool
 	Rollouts bool // labels at a cut, besides the outcome
+	Heavy    bool // much memory once it scores, so it never scores beside another heavy one
 
 	// Source is what the weights were trained on, once they are loaded. Before that,
 	// Layers and Stride may state defaults for the block's `layer` and `stride`.
@@ -66,17 +70,19 @@ type Score struct {
 	Cut   bool      // the input was too long, and only a part was read
 }
 
-// Training is the input of [Trainer.Train]. No problem has examples in both sets.
+// Training is the input of [Trainer.Train].
 type Training struct {
-	Source     Source
-	Train      []Example
-	Validation []Example
+	Source Source
+
+	// Examples streams from the store, and can be read once. An error is its last item.
+	Examples iter.Seq2[Example, error]
 }
 
 // An Example is a finished completion, with labels in the order of their positions.
 type Example struct {
 	Prefix
-	Labels []Label
+	Labels     []Label
+	Validation bool // it is held out, with all the other examples of its problem
 }
 
 // A Label is the target for the prefix that ends at one token.

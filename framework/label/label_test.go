@@ -37,8 +37,19 @@ func examples(t *testing.T, block config.Labels, trees []*tree.Tree, needs sdk.N
 	if err != nil {
 		return nil, err
 	}
-	train, _, err := set.Examples(t.Context(), scorer)
-	return train, err
+	var train []sdk.Example
+	for e, err := range set.Examples(t.Context(), scorer) {
+		if err != nil {
+			return nil, err
+		}
+		if e.Validation != (e.Problem == trees[len(trees)-1].Problem.Text) {
+			t.Errorf("an example of %s is in the wrong set", e.Problem)
+		}
+		if !e.Validation {
+			train = append(train, e)
+		}
+	}
+	return train, set.CheckSignal()
 }
 
 func mustExamples(t *testing.T, block config.Labels, trees []*tree.Tree, needs sdk.Needs) []sdk.Example {
@@ -166,18 +177,16 @@ func TestNonsenseIsRefused(t *testing.T) {
 	for want, test := range map[string]struct {
 		generator sdk.Generator
 		block     config.Labels
-		stride    int
 	}{
-		"are wrong":         {&fake.Reciter{Tokens: []string{"a", "2"}}, config.Labels{Stride: 1}, 0},
-		"are right":         {&fake.Reciter{Tokens: []string{"a", "1"}}, config.Labels{Stride: 1}, 0},
-		"long enough":       {&fake.Walker{Height: 2}, config.Labels{Stride: 3}, 0},
-		"does not think":    {&fake.Walker{Height: 4}, config.Labels{Stride: 1, Kind: config.EarlyStop, Closing: "</think>"}, 0},
-		"misses these cuts": {&fake.Walker{Height: 4}, config.Labels{Stride: 3}, 2},
+		"are wrong":      {&fake.Reciter{Tokens: []string{"a", "2"}}, config.Labels{Stride: 1}},
+		"are right":      {&fake.Reciter{Tokens: []string{"a", "1"}}, config.Labels{Stride: 1}},
+		"long enough":    {&fake.Walker{Height: 2}, config.Labels{Stride: 3}},
+		"does not think": {&fake.Walker{Height: 4}, config.Labels{Stride: 1, Kind: config.EarlyStop, Closing: "</think>"}},
+		"every roll-out": {&fake.Walker{Height: 4}, config.Labels{Stride: 2, RolloutTokens: 1}},
 	} {
 		f := fake.OpenForest(t, t.TempDir())
 		test.block.Completions, test.block.Rollouts = 8, 1
-		needs := sdk.Needs{Rollouts: true, States: test.stride > 0, Source: sdk.Source{Stride: test.stride}}
-		_, err := examples(t, test.block, f.Trees(f.Bind(test.generator, config.Generator{MaxTokens: 50}), 3), needs)
+		_, err := examples(t, test.block, f.Trees(f.Bind(test.generator, config.Generator{MaxTokens: 50}), 3), withRollouts)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

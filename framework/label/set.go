@@ -2,6 +2,7 @@ package label
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"ivfx/framework/config"
@@ -33,23 +34,10 @@ func NewSet(ctx context.Context, block *config.Labels, train, validation []*tree
 	return s, err
 }
 
-// CheckStride refuses strides with which no cut could be made, or read.
-func CheckStride(fn *config.ValueFn) error {
-	block := fn.Labels
-	if limit := block.Generator.MaxTokens; block.Stride >= limit {
-		return block.Errorf("stride", "cuts fall on multiples of stride, %d, and completions have at most %d tokens; lower stride", block.Stride, limit)
-	}
-	if fn.Stride != 0 && block.Stride%fn.Stride != 0 {
-		return fn.Errorf("stride", "stride %d misses the cuts of %s, which fall on multiples of %d; it must divide that",
-			fn.Stride, block.Address(), block.Stride)
-	}
-	return nil
-}
-
 // Key identifies all the labels in the set.
 func (s *Set) Key() store.Key {
 	var keys []store.Key
-	for _, t := range s.trees() {
+	for _, t := range slices.Concat(s.train, s.validation) {
 		keys = append(keys, store.Hash(t.Key, t.Problem.Text, s.record(t, 0).Key))
 	}
 	return store.Hash(keys, len(s.train), s.block.Completions)
@@ -58,23 +46,39 @@ func (s *Set) Key() store.Key {
 // Jobs returns the work that makes the labels that are not stored yet.
 func (s *Set) Jobs() ([]tree.Job, error) {
 	var jobs []tree.Job
-	for _, t := range s.trees() {
-		for i := range s.block.Completions {
-			if _, stored, err := s.record(t, i).Get(t.Store()); err != nil {
-				return nil, err
-			} else if stored {
-				continue
-			}
-			jobs = append(jobs, tree.Job{Tree: t, FirstRoot: i, Roots: 1, Run: func(ctx context.Context) error {
-				_, _, err := s.label(ctx, t, i)
-				return err
-			}})
+	for t, i := range s.completions() {
+		if _, stored, err := s.record(t, i).Get(t.Store()); err != nil {
+			return nil, err
+		} else if stored {
+			continue
 		}
+		job := tree.Job{Tree: t, FirstRoot: i, Roots: 1, Run: func(ctx context.Context) error {
+			_, _, err := s.label(ctx, t, i)
+			return err
+		}}
+		if s.rollouts {
+			job.Rollouts = s.block.Rollouts
+		}
+		jobs = append(jobs, job)
 	}
 	return jobs, nil
 }
 
-func (s *Set) trees() []*tree.Tree { return slices.Concat(s.train, s.validation) }
+// TrainingSize is the number of completions that are not held out.
+func (s *Set) TrainingSize() int { return len(s.train) * s.block.Completions }
+
+// completions yields each problem's tree with each number of a root, those for training first.
+func (s *Set) completions() iter.Seq2[*tree.Tree, int] {
+	return func(yield func(*tree.Tree, int) bool) {
+		for _, t := range slices.Concat(s.train, s.validation) {
+			for i := range s.block.Completions {
+				if !yield(t, i) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // record returns the place of the labels of completion i.
 func (s *Set) record(t *tree.Tree, i int) store.Record[labels] {

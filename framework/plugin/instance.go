@@ -2,11 +2,7 @@ package plugin
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
-	"path/filepath"
-	"reflect"
 
 	"ivfx/framework/config"
 	"ivfx/framework/hub"
@@ -23,6 +19,7 @@ type Instance struct {
 	Identity store.Key // covers all that can change its results, and nothing else
 	Model    hub.Asset // its first model setting, if it has one
 
+	command  host.Command
 	block    *config.PluginBlock
 	declared *config.Plugin // nil for a built-in
 	launcher *Launcher
@@ -76,79 +73,22 @@ func (in *Instance) Resolve(ctx context.Context) error {
 	return in.identify(ctx)
 }
 
-// identify leaves a generator's code out, so that upgrading it keeps the samples.
-func (in *Instance) identify(ctx context.Context) error {
-	settings, err := in.resultSettings()
+// restart replaces a closed process by a configured one.
+func (in *Instance) restart(ctx context.Context) error {
+	process, err := host.Start(ctx, in.command)
 	if err != nil {
 		return err
 	}
-	if in.block.Kind == sdk.KindGenerator {
-		in.Identity = store.Hash(in.block.Kind, in.block.Type, settings)
-		return nil
-	}
-	command, err := in.commandContent(ctx)
-	in.Identity = store.Hash(in.block.Kind, in.block.Type, settings, in.Schema.Revision, command)
-	return err
+	in.Process = process
+	return in.configure(ctx)
 }
 
-// resultSettings returns the settings that can change results, with defaults filled in and files
-// as digests. Zero values are left out, so a new setting that is off by default changes no identity.
-func (in *Instance) resultSettings() (map[string]any, error) {
-	values := map[string]any{}
-	for _, s := range in.Schema.Settings {
-		given, set := in.settings[s.Name]
-		if file, ok := given.(sdk.File); ok {
-			given = file.Digest
-		}
-		if !set {
-			given = s.Default
-		}
-		// Through JSON, so that a default and the same value written out are equal.
-		var value any
-		encoded, err := json.Marshal(given)
-		if err == nil {
-			err = json.Unmarshal(encoded, &value)
-		}
-		if err != nil {
-			return nil, in.block.Errorf(s.Name, "%w", err)
-		}
-		if !s.Operational && !isZero(value) {
-			values[s.Name] = value
+// fetch makes sure that the files which the settings name are on disk.
+func (in *Instance) fetch(ctx context.Context) error {
+	for _, asset := range in.assets {
+		if err := in.launcher.Hub.Fetch(ctx, asset); err != nil {
+			return in.block.Errorf("", "%w", err)
 		}
 	}
-	return values, nil
-}
-
-func isZero(value any) bool {
-	switch v := reflect.ValueOf(value); v.Kind() {
-	case reflect.Invalid:
-		return true
-	case reflect.Slice, reflect.Map:
-		return v.Len() == 0
-	default:
-		return v.IsZero()
-	}
-}
-
-// commandContent returns a declared command, with each file that it names replaced by its digest.
-func (in *Instance) commandContent(ctx context.Context) ([]string, error) {
-	if in.declared == nil {
-		return nil, nil
-	}
-	var content []string
-	for _, arg := range in.declared.Command {
-		path := arg
-		if !filepath.IsAbs(arg) {
-			path = filepath.Join(in.declared.Dir, arg)
-		}
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			asset, err := in.launcher.Hub.File(ctx, path)
-			if err != nil {
-				return nil, in.declared.Errorf("command", "%w", err)
-			}
-			arg = asset.Digest
-		}
-		content = append(content, arg)
-	}
-	return content, nil
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"ivfx/framework/config"
 	"ivfx/framework/hub"
@@ -34,7 +35,10 @@ type Launcher struct {
 	Store    *store.Store // may be nil if no block is resolved
 	Log      io.Writer
 
-	started []*host.Process
+	started []*Instance
+
+	loading sync.Mutex
+	loaded  *Generator // the only one whose model is in memory
 }
 
 // Start launches the plugin of a block, and checks its settings with nothing fetched.
@@ -54,11 +58,11 @@ func (l *Launcher) Start(ctx context.Context, block *config.PluginBlock) (*Insta
 		}
 		return nil, err
 	}
-	l.started = append(l.started, process)
+	instance := &Instance{Process: process, command: command, block: block, declared: declared, launcher: l}
+	l.started = append(l.started, instance)
 	if kind := process.Schema.Kind; kind != block.Kind {
 		return nil, block.Errorf("", "its command serves a %s, not a %s", kind, block.Kind)
 	}
-	instance := &Instance{Process: process, block: block, declared: declared, launcher: l}
 	if instance.settings, err = checkSettings(block, process.Schema); err != nil {
 		return nil, err
 	}
@@ -93,8 +97,8 @@ func (l *Launcher) Declaration(block *config.PluginBlock) *config.Plugin {
 
 // Close ends every process.
 func (l *Launcher) Close() {
-	for _, process := range l.started {
-		process.Close()
+	for _, instance := range l.started {
+		instance.Close()
 	}
 }
 

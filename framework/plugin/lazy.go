@@ -12,52 +12,9 @@ import (
 // The types here fetch a plugin's files before the first call that may read them,
 // so a run that is fully stored needs neither those files nor a network.
 
-// fetcher returns a function that does its work once, under the run's context rather than one request's.
-func (in *Instance) fetcher(ctx context.Context, then func() error) func() error {
-	return sync.OnceValue(func() error {
-		for _, asset := range in.assets {
-			if err := in.launcher.Hub.Fetch(ctx, asset); err != nil {
-				return in.block.Errorf("", "%w", err)
-			}
-		}
-		if then == nil {
-			return nil
-		}
-		return then()
-	})
-}
-
-// A Generator is a generator block's plugin.
-type Generator struct {
-	*host.Generator
-	model sdk.Model
-	ready func() error
-}
-
-// Generator returns the plugin's interface.
-func (in *Instance) Generator(ctx context.Context) (*Generator, error) {
-	remote, err := in.Process.Generator(ctx)
-	g := &Generator{Generator: remote}
-	g.ready = in.fetcher(ctx, func() (err error) {
-		g.model, err = remote.Model(ctx)
-		return err
-	})
-	return g, err
-}
-
-// Load fetches and loads the model, once. It must precede Generate.
-func (g *Generator) Load() error { return g.ready() }
-
-func (g *Generator) Model(context.Context) (sdk.Model, error) {
-	err := g.ready()
-	return g.model, err
-}
-
-func (g *Generator) Encode(ctx context.Context, p sdk.Prompt) ([]int32, error) {
-	if err := g.ready(); err != nil {
-		return nil, err
-	}
-	return g.Generator.Encode(ctx, p)
+// fetcher fetches once, under the run's context rather than one request's.
+func (in *Instance) fetcher(ctx context.Context) func() error {
+	return sync.OnceValue(func() error { return in.fetch(ctx) })
 }
 
 // A ValueFn is a valuefn block's plugin.
@@ -69,7 +26,7 @@ type ValueFn struct {
 // ValueFn returns the plugin's interface.
 func (in *Instance) ValueFn(ctx context.Context) (*ValueFn, error) {
 	remote, err := in.Process.ValueFn(ctx)
-	return &ValueFn{remote, in.fetcher(ctx, nil)}, err
+	return &ValueFn{remote, in.fetcher(ctx)}, err
 }
 
 func (v *ValueFn) Score(ctx context.Context, prefixes []sdk.Prefix) ([]sdk.Score, error) {
@@ -102,7 +59,7 @@ type Searcher struct {
 // Searcher returns the plugin's interface.
 func (in *Instance) Searcher(ctx context.Context) (*Searcher, error) {
 	remote, err := in.Process.Searcher(ctx)
-	return &Searcher{remote, in.fetcher(ctx, nil)}, err
+	return &Searcher{remote, in.fetcher(ctx)}, err
 }
 
 func (s *Searcher) Search(ctx context.Context, tree sdk.Tree, rng *rand.Rand) ([]sdk.Node, error) {

@@ -90,7 +90,7 @@ func (s *session) checkValueFn(ctx context.Context, block *config.ValueFn) error
 			return block.Errorf("weights", "%w", err)
 		}
 	case needs.Rollouts && block.Labels != nil:
-		return label.CheckStride(block)
+		return label.CheckStride(block, block.Stride)
 	}
 	return nil
 }

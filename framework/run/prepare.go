@@ -36,7 +36,7 @@ func (s *session) prepare(ctx context.Context, e *config.Experiment) error {
 	}
 	for _, t := range e.Tables {
 		for _, row := range t.Rows {
-			if err := s.prepareRow(row); err != nil {
+			if _, err := s.method(row); err != nil {
 				return err
 			}
 		}
@@ -97,6 +97,11 @@ func (s *session) prepareValueFn(ctx context.Context, block *config.ValueFn) err
 	if err != nil {
 		return err
 	}
+	if scorer.NeedsRollouts() {
+		if err := label.CheckStride(block, scorer.Stride()); err != nil {
+			return err
+		}
+	}
 	train, err := trees(ctx, fn.TrainedOn, labels.Dataset, split.Train)
 	if err != nil {
 		return err
@@ -113,16 +118,16 @@ func (s *session) prepareValueFn(ctx context.Context, block *config.ValueFn) err
 	return nil
 }
 
-func (s *session) prepareRow(row *config.Row) (err error) {
-	method := search.Method{
+// method binds a row to its value function's needs as they stand, which loading weights may change.
+func (s *session) method(row *config.Row) (m search.Method, err error) {
+	m = search.Method{
 		Name: row.Searcher.Address(), Searcher: s.searchers[row.Searcher],
 		Identity: s.instances[&row.Searcher.PluginBlock].Identity,
 	}
 	if row.ValueFn != nil {
-		method.Scorer, err = s.fns[row.ValueFn].On(s.policies[row.Generator])
+		m.Scorer, err = s.fns[row.ValueFn].On(s.policies[row.Generator])
 	}
-	s.methods[row] = method
-	return err
+	return m, err
 }
 
 func trees(ctx context.Context, policy *tree.Policy, d *config.Dataset, problems []dataset.Problem) ([]*tree.Tree, error) {

@@ -8,7 +8,6 @@ import (
 	"ivfx/framework/hub"
 	"ivfx/framework/label"
 	"ivfx/framework/plugin"
-	"ivfx/framework/search"
 	"ivfx/framework/store"
 	"ivfx/framework/table"
 	"ivfx/framework/tree"
@@ -33,7 +32,6 @@ type session struct {
 	forest   *tree.Forest
 	policies map[*config.Generator]*tree.Policy
 	trainees []trainee
-	methods  map[*config.Row]search.Method
 
 	// From search.
 	results map[task][]table.Result
@@ -54,7 +52,6 @@ func newSession(e *config.Experiment, o Options, st *store.Store) *session {
 		problems:  map[*config.Dataset][]dataset.Problem{},
 		splits:    map[*config.Labels]label.Split{},
 		policies:  map[*config.Generator]*tree.Policy{},
-		methods:   map[*config.Row]search.Method{},
 		results:   map[task][]table.Result{},
 	}
 }

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"ivfx/framework/config"
 	"ivfx/framework/table"
@@ -47,26 +48,34 @@ func (s *session) plant(ctx context.Context, k task) error {
 }
 
 // search runs the missing units of all tables at once, so that they share a warm cache.
+// Heavy value functions take turns, and each is ended before the next one loads.
 // It returns how many of the tokens that the searches read did not have to be generated.
 func (s *session) search(ctx context.Context, tables []*config.Table) (reused int64, err error) {
 	var jobs []tree.Job
+	var heavy []*config.ValueFn
+	heavyJobs := map[*config.ValueFn][]tree.Job{}
 	for _, t := range tables {
 		for task, row := range tasksOf(t) {
-			for i, result := range s.results[task] {
-				if result.Units != nil {
-					break
-				}
-				units, missing, err := s.methods[row].Units(result.Tree)
-				if err != nil {
-					return 0, err
-				}
-				s.results[task][i].Units, jobs = units, append(jobs, missing...)
+			missing, err := s.missingUnits(task, row)
+			if err != nil {
+				return 0, err
+			}
+			if fn := row.ValueFn; fn == nil || !s.fns[fn].Plugin.Needs().Heavy {
+				jobs = append(jobs, missing...)
+			} else if heavyJobs[fn] = append(heavyJobs[fn], missing...); !slices.Contains(heavy, fn) {
+				heavy = append(heavy, fn)
 			}
 		}
 	}
 	before := s.forest.Generated()
 	if err := s.schedule(ctx, "search", jobs); err != nil {
 		return 0, err
+	}
+	for _, fn := range heavy {
+		if err := s.schedule(ctx, "search with "+fn.Address(), heavyJobs[fn]); err != nil {
+			return 0, err
+		}
+		s.instances[&fn.PluginBlock].Close()
 	}
 	for _, results := range s.results {
 		for _, result := range results {
@@ -76,6 +85,26 @@ func (s *session) search(ctx context.Context, tables []*config.Table) (reused in
 		}
 	}
 	return max(0, reused-(s.forest.Generated()-before)), nil
+}
+
+// missingUnits reads a task's stored units, and returns the jobs that make the others.
+func (s *session) missingUnits(k task, row *config.Row) (jobs []tree.Job, _ error) {
+	results := s.results[k]
+	if results[0].Units != nil {
+		return nil, nil // an earlier row has the same task
+	}
+	method, err := s.method(row)
+	if err != nil {
+		return nil, err
+	}
+	for i := range results {
+		var missing []tree.Job
+		if results[i].Units, missing, err = method.Units(results[i].Tree); err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, missing...)
+	}
+	return jobs, nil
 }
 
 func (s *session) measure(blocks []*config.Table) ([]table.Table, error) {

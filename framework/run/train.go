@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/google/renameio/v2"
 
@@ -29,23 +29,27 @@ type trainee struct {
 // makeLabels schedules all the sets at once, so that roll-outs of each kind fork from a warm cache.
 func (s *session) makeLabels(ctx context.Context) error {
 	var jobs []tree.Job
-	scheduled := map[store.Key]bool{}
+	var sets []*label.Set
 	for _, t := range s.trainees {
 		_, trained, err := t.weights.Get(s.store)
 		if err != nil {
 			return err
 		}
-		if trained || scheduled[t.labels.Key()] {
+		key := t.labels.Key()
+		if trained || slices.ContainsFunc(sets, func(set *label.Set) bool { return set.Key() == key }) {
 			continue
 		}
-		scheduled[t.labels.Key()] = true
 		missing, err := t.labels.Jobs()
 		if err != nil {
 			return err
 		}
-		jobs = append(jobs, missing...)
+		sets, jobs = append(sets, t.labels), append(jobs, missing...)
 	}
-	return s.schedule(ctx, "labels", jobs)
+	err := s.schedule(ctx, "labels", jobs)
+	for _, set := range sets {
+		err = cmp.Or(err, set.CheckSignal())
+	}
+	return err
 }
 
 // train gives every value function its weights, from the store if they are there.
@@ -70,24 +74,21 @@ func (s *session) fit(ctx context.Context, t trainee) (value.Trained, error) {
 	address := t.scorer.Fn.Config.Address()
 	end := s.Progress.Begin(Stage{Name: "train " + address})
 	defer end()
-	train, validation, err := t.labels.Examples(ctx, t.scorer)
-	if err != nil {
-		return value.Trained{}, err
-	}
-	trained, err := t.scorer.Train(ctx, train, validation)
+	trained, err := t.scorer.Train(ctx, t.labels.Examples(ctx, t.scorer))
 	if err == nil && len(trained.History) > 0 {
 		best := slices.MinFunc(trained.History, func(a, b value.Epoch) int { return cmp.Compare(a.Validation, b.Validation) })
 		fmt.Fprintf(s.Log, "%s: validation loss %.3f at epoch %d of %d, from %d completions\n",
-			address, best.Validation, slices.Index(trained.History, best)+1, len(trained.History), len(train))
+			address, best.Validation, slices.Index(trained.History, best)+1, len(trained.History), t.labels.TrainingSize())
 	}
 	return trained, err
 }
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pN_.-]+`)
+// An instance such as sweep["8"] is saved as sweep.8.
+var instanceName = regexp.MustCompile(`^([^\[]*)\["(.*)"\]$`)
 
 // exportWeights keeps a copy of a block's latest weights where `weights =` can name it.
 func (s *session) exportWeights(name string, weights []byte) error {
-	name = strings.Trim(unsafeInName.ReplaceAllString(name, "."), ".")
+	name = url.PathEscape(instanceName.ReplaceAllString(name, "$1.$2"))
 	path := filepath.Join(s.store.Dir, "weights", name+".safetensors")
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, weights) {
 		return nil

@@ -9,28 +9,23 @@ import (
 // A branch is one independent line of samples, as far as it is stored.
 type branch struct {
 	store.Branch
-
-	// stopsFrom is the first offset at which a stop string counts: forced text never stops.
-	stopsFrom int
+	parent Node
 
 	writer chan struct{} // holds a value while someone grows the branch
 
 	mu    sync.Mutex
-	grown completion
+	grown stretch
 }
 
-func newBranch(origin store.Branch, start completion) *branch {
-	b := &branch{Branch: origin, writer: make(chan struct{}, 1), grown: start}
-	if len(origin.Forced) > 0 {
-		b.stopsFrom = len(start.text)
-	}
-	return b
+func newBranch(origin store.Branch, parent Node, start stretch) *branch {
+	return &branch{Branch: origin, parent: parent, writer: make(chan struct{}, 1), grown: start}
 }
 
-func (b *branch) snapshot() completion {
+// tip returns all of the branch so far.
+func (b *branch) tip() Node {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.grown
+	return Node{b, b.grown}
 }
 
 func (b *branch) extend(s store.Segment) {

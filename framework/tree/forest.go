@@ -43,7 +43,7 @@ func (f *Forest) Generated() int64 { return f.generated.Load() }
 func (f *Forest) Prefilled() int64 { return f.prefilled.Load() }
 
 // open returns the branch that begins with start, and all that is stored of it.
-func (f *Forest) open(origin store.Branch, start completion) (*branch, error) {
+func (f *Forest) open(origin store.Branch, parent Node, start stretch) (*branch, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if b := f.branches[origin.Key].Value(); b != nil {
@@ -53,7 +53,7 @@ func (f *Forest) open(origin store.Branch, start completion) (*branch, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := newBranch(origin, start)
+	b := newBranch(origin, parent, start)
 	for _, segment := range segments {
 		b.extend(segment)
 	}

@@ -53,7 +53,7 @@ func (f *Forest) Policy(ctx context.Context, block *config.Generator, engine Eng
 // every value function. It must not be called while the policy generates.
 func (p *Policy) Capture(layers []int, stride int) {
 	p.layers = union(p.layers, layers)
-	p.strides = append(p.strides, stride)
+	p.strides = union(p.strides, []int{stride})
 }
 
 // Tree returns the samples of one problem, whose answers are read by extractor.

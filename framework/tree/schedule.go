@@ -17,6 +17,7 @@ type Job struct {
 	Tree      *Tree
 	FirstRoot int
 	Roots     int
+	Rollouts  int // requests that it makes at once, after reading its roots
 	Run       func(context.Context) error
 }
 
@@ -43,7 +44,11 @@ func (p *Policy) admit(parent context.Context, jobs []Job) error {
 	for _, ofTree := range groupBy(jobs, func(j Job) any { return j.Tree.Key }) {
 		span := slices.MaxFunc(ofTree, func(a, b Job) int { return a.Roots - b.Roots }).Roots
 		for _, together := range groupBy(ofTree, func(j Job) any { return j.FirstRoot / span }) {
-			weight := int64(min(span, slots))
+			rollouts := 0
+			for _, job := range together {
+				rollouts += job.Rollouts
+			}
+			weight := int64(min(max(span, rollouts), slots))
 			if free.Acquire(ctx, weight) != nil {
 				return cmp.Or(group.Wait(), context.Cause(parent))
 			}

@@ -20,15 +20,16 @@ func (t *Tree) States(ctx context.Context, n Node, layers []int, stride int) ([]
 			states = append(states, sdk.State{Position: position})
 		}
 	}
-	missing, err := t.loadStates(n.tokens, layers, states)
+	tokens := n.Tokens()
+	missing, err := t.loadStates(tokens, layers, states)
 	if err != nil || len(missing) == 0 {
 		return states, err
 	}
-	if err := t.reread(ctx, n.tokens, layers, missing); err != nil {
+	if err := t.reread(ctx, tokens, layers, missing); err != nil {
 		return nil, err
 	}
 	// From the store again, so that equal prefixes get equal states whoever read them first.
-	_, err = t.loadStates(n.tokens, layers, states)
+	_, err = t.loadStates(tokens, layers, states)
 	return states, err
 }
 

@@ -61,26 +61,26 @@ func (t *Tree) sprout(kind string, parent Node, number int, closing Closing) (No
 		Forced: closing.Tokens, Closing: closing.Text,
 	}
 	origin.Key = store.Hash(t.Key, kind, origin.Parent, parent.Key(), number, slices.Concat(closing.Tokens))
-	start := parent.force(closing)
-	if start.Len() == t.Policy.Config.MaxTokens {
+	start := forced(closing)
+	if parent.Len()+len(start.tokens) == t.Policy.Config.MaxTokens {
 		start.finish = store.Length
 	}
-	b, err := t.Policy.forest.open(origin, start)
-	return Node{branch: b, completion: start}, err
+	b, err := t.Policy.forest.open(origin, parent, start)
+	return Node{b, start}, err
 }
 
 // read returns the next block of a node's own branch, which it grows as far as it must.
 func (t *Tree) read(ctx context.Context, from Node, block sdk.Block) (Node, error) {
+	limit := t.Policy.Config.MaxTokens
+	if block.Tokens > 0 {
+		limit = from.Len() + min(block.Tokens, limit-from.Len())
+	}
 	for {
-		grown := from.branch.snapshot()
-		if end, ok := grown.blockEnd(from.Len(), block); ok {
-			return Node{branch: from.branch, completion: grown.upTo(end)}, nil
+		tip := from.branch.tip()
+		if end, ok := tip.own.blockEnd(len(from.own.tokens), block); ok {
+			return Node{from.branch, tip.own.upTo(end)}, nil
 		}
-		limit := t.Policy.Config.MaxTokens
-		if block.Tokens > 0 {
-			limit = from.Len() + min(block.Tokens, limit-from.Len())
-		}
-		if err := t.grow(ctx, from.branch, grown.Len(), limit, block.Delimiter); err != nil {
+		if err := t.grow(ctx, tip, limit, block.Delimiter); err != nil {
 			return Node{}, err
 		}
 	}
@@ -88,13 +88,13 @@ func (t *Tree) read(ctx context.Context, from Node, block sdk.Block) (Node, erro
 
 // Thinking reports whether a node stands inside its thinking.
 func (t *Tree) Thinking(n Node) bool {
-	_, closed := answer.AfterThinking(n.text, t.opensThinking)
+	_, closed := answer.AfterThinking(n.Text(), t.opensThinking)
 	return !closed
 }
 
 // Thinks reports whether a node has any thinking, open or closed.
 func (t *Tree) Thinks(n Node) bool {
-	reply, closed := answer.AfterThinking(n.text, t.opensThinking)
+	reply, closed := answer.AfterThinking(n.Text(), t.opensThinking)
 	return reply > 0 || !closed
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -144,4 +145,39 @@ func TestScheduleStopsAtTheFirstFailure(t *testing.T) {
 	if err := tree.Schedule(t.Context(), jobs); err != broken {
 		t.Errorf("got %v, want the first failure", err)
 	}
+}
+
+func TestScheduleCountsRollOuts(t *testing.T) {
+	_, tr := plant(t, endless(), config.Generator{MaxTokens: 100})
+	tr.Policy.Engine.Capacity.Requests = 16
+	synctest.Test(t, func(t *testing.T) {
+		var jobs []tree.Job
+		for i := range 12 { // two kinds of labels on each of six roots
+			jobs = append(jobs, tree.Job{Tree: tr, FirstRoot: i % 6, Roots: 1, Rollouts: 4, Run: func(context.Context) error {
+				time.Sleep(time.Second)
+				return nil
+			}})
+		}
+		began := time.Now()
+		tree.Schedule(t.Context(), jobs)
+		equal(t, "waves of 16 roll-outs", int(time.Since(began).Seconds()), 3)
+	})
+}
+
+func TestAForkCostsNoCopyOfItsPrefix(t *testing.T) {
+	_, tr := plant(t, endless(), config.Generator{MaxTokens: 4000})
+	walk := tr.Walk(0, 1)
+	parent := root(t, walk, sdk.Block{Tokens: 3000})
+	held := func() int {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		return int(memory.HeapAlloc)
+	}
+	before := held()
+	children := must(walk.Expand(t.Context(), []tree.Node{parent}, 200, sdk.Block{Tokens: 1}))
+	if each := (held() - before) / len(children); each > 4*parent.Len() {
+		t.Errorf("a child of one token holds %d bytes", each)
+	}
+	equal(t, "a fork's prefix", children[199].Tokens()[:3000], parent.Tokens())
 }

@@ -2,6 +2,7 @@ package value
 
 import (
 	"context"
+	"iter"
 
 	"ivfx/framework/store"
 	"ivfx/sdk"
@@ -25,8 +26,8 @@ func (s *Scorer) Weights(labels store.Key) store.Record[Trained] {
 }
 
 // Train fits the value function to examples that were made with [Scorer.Prefix].
-func (s *Scorer) Train(ctx context.Context, train, validation []sdk.Example) (Trained, error) {
-	result, err := s.Fn.Plugin.(sdk.Trainer).Train(ctx, sdk.Training{Source: s.source, Train: train, Validation: validation})
+func (s *Scorer) Train(ctx context.Context, examples iter.Seq2[sdk.Example, error]) (Trained, error) {
+	result, err := s.Fn.Plugin.(sdk.Trainer).Train(ctx, sdk.Training{Source: s.source, Examples: examples})
 	trained := Trained{Weights: result.Weights}
 	for _, epoch := range result.History {
 		trained.History = append(trained.History, Epoch(epoch))

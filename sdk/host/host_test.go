@@ -93,7 +93,11 @@ func (m *mirror) Load(_ context.Context, weights []byte) error {
 }
 
 func (m *mirror) Train(_ context.Context, t sdk.Training) (sdk.Trained, error) {
-	return sdk.Trained{Weights: fmt.Appendf(nil, "%v", t), History: []sdk.Epoch{{Train: 1, Validation: 2}}}, nil
+	seen := fmt.Append(nil, t.Source)
+	for example, err := range t.Examples {
+		seen = fmt.Append(seen, example, err)
+	}
+	return sdk.Trained{Weights: seen, History: []sdk.Epoch{{Train: 1, Validation: 2}}}, nil
 }
 
 func (m *mirror) Score(ctx context.Context, prefixes []sdk.Prefix) (scores []sdk.Score, _ error) {
@@ -144,10 +148,16 @@ func TestValueFnsCrossTheWireWhole(t *testing.T) {
 		Problem: "é", Text: []byte{0xc3}, Finished: true, Tokens: []int32{5}, LogProbs: []float32{-1},
 		States: []sdk.State{{Position: 1, Layers: []sdk.Vector{{1, 2}, {3, 4}}}}, StepEnds: []int{1},
 	}}
-	training := sdk.Training{Source: v.Needs().Source, Train: []sdk.Example{example, {}}, Validation: []sdk.Example{example}}
+	var failure error
+	training := sdk.Training{Source: v.Needs().Source, Examples: func(yield func(sdk.Example, error) bool) {
+		_ = yield(example, nil) && yield(sdk.Example{Validation: true}, failure)
+	}}
 	got, err := v.Train(t.Context(), training)
 	want, _ := new(mirror).Train(t.Context(), training)
 	equal(t, got, want, err)
+	failure = errors.New("the store failed")
+	_, err = v.Train(t.Context(), training)
+	wantError(t, err, "the store failed")
 
 	large := []sdk.Prefix{{Text: make([]byte, 40<<20)}, {Text: make([]byte, 7), Finished: true}}
 	scores, err := v.Score(t.Context(), large)

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -43,6 +44,7 @@ type Process struct {
 	lifeline *os.File
 	sockets  string
 	output   *output
+	closing  sync.Once
 }
 
 // Start launches a plugin and reads its schema. The caller must Close it.
@@ -141,7 +143,9 @@ func (p *Process) Configure(ctx context.Context, settings map[string]any) error 
 }
 
 // Close ends the plugin and all that it started. Plugins keep no state, so it is not asked first.
-func (p *Process) Close() {
+func (p *Process) Close() { p.closing.Do(p.close) }
+
+func (p *Process) close() {
 	if p.client != nil {
 		p.kill()
 		p.client.Kill()

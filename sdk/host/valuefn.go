@@ -35,7 +35,7 @@ func (v *ValueFn) readNeeds(ctx context.Context) error {
 	}
 	s := n.Source
 	v.needs = sdk.Needs{
-		Tokens: n.Tokens, LogProbs: n.LogProbs, States: n.States, Rollouts: n.Rollouts,
+		Tokens: n.Tokens, LogProbs: n.LogProbs, States: n.States, Rollouts: n.Rollouts, Heavy: n.Heavy,
 		Source: sdk.Source{
 			Model: s.GetModel(), Digest: s.GetDigest(), Width: int(s.GetWidth()),
 			Layers: wire.Ints[int](s.GetLayers()), Stride: int(s.GetStride()),
@@ -70,20 +70,24 @@ func (v *ValueFn) Score(ctx context.Context, prefixes []sdk.Prefix) ([]sdk.Score
 }
 
 func (v *ValueFn) Train(ctx context.Context, t sdk.Training) (sdk.Trained, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	stream, err := v.client.Train(ctx)
 	if err != nil {
 		return sdk.Trained{}, v.process.explain(ctx, err)
 	}
-	// A Send fails only if the stream has, and CloseAndRecv then gives the cause.
+	// A Send fails only if the call has ended, and CloseAndRecv then gives its outcome.
 	stream.Send(&wire.TrainingPart{Part: &wire.TrainingPart_Source{Source: &wire.Source{
 		Model: t.Source.Model, Digest: t.Source.Digest, Width: int64(t.Source.Width),
 		Layers: wire.Ints[int64](t.Source.Layers), Stride: int64(t.Source.Stride),
 	}}})
-	for _, e := range t.Train {
-		stream.Send(&wire.TrainingPart{Part: &wire.TrainingPart_Train{Train: encodeExample(e)}})
-	}
-	for _, e := range t.Validation {
-		stream.Send(&wire.TrainingPart{Part: &wire.TrainingPart_Validation{Validation: encodeExample(e)}})
+	for e, err := range t.Examples {
+		if err != nil {
+			return sdk.Trained{}, err
+		}
+		if stream.Send(&wire.TrainingPart{Part: &wire.TrainingPart_Example{Example: encodeExample(e)}}) != nil {
+			break
+		}
 	}
 	trained, err := stream.CloseAndRecv()
 	return sdk.Trained{
@@ -104,7 +108,7 @@ func (v *ValueFn) Load(ctx context.Context, weights []byte) error {
 
 func encodeExample(e sdk.Example) *wire.Example {
 	return &wire.Example{
-		Prefix: encodePrefix(e.Prefix),
+		Prefix: encodePrefix(e.Prefix), Validation: e.Validation,
 		Labels: wire.Map(e.Labels, func(l sdk.Label) *wire.Label {
 			return &wire.Label{Position: int64(l.Position), Value: l.Value}
 		}),

@@ -50,6 +50,7 @@ func newDecoder(model *llama.Model, threads, cells int) (*decoder, error) {
 }
 
 func (d *decoder) open(cells int) (err error) {
+	cells = (cells + cellStep - 1) / cellStep * cellStep // llama.cpp would round the cache, but not the batch that it caps by it
 	p := yzma.ContextDefaultParams()
 	p.NCtx, p.NSeqMax, p.NOutputsMax = uint32(cells), maxSequences, maxSequences
 	p.NBatch, p.NUbatch = stepTokens, stepTokens // equal, so that the tap sees a whole step at once

@@ -57,7 +57,7 @@ func (g *Generator) Check() error {
 
 // Capacity asks for more than fits, since requests share prefixes and most end well before their limit.
 func (g *Generator) Capacity() sdk.Capacity {
-	return sdk.Capacity{Requests: 4 * g.Batch, Tokens: 4 * g.CacheTokens}
+	return sdk.Capacity{Requests: 4 * g.Batch, Tokens: 2 * g.CacheTokens}
 }
 
 func (g *Generator) Model(ctx context.Context) (sdk.Model, error) {

@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"ivfx/sdk"
@@ -55,8 +56,8 @@ func planted(seed uint64, count int) []sdk.Example {
 	return examples
 }
 
-func plantedTraining(count int) sdk.Training {
-	return sdk.Training{Source: plantedSource, Train: planted(1, count), Validation: planted(2, 50)}
+func plantedTraining(count int) corpus {
+	return corpus{Source: plantedSource, Train: planted(1, count), Validation: planted(2, 50)}
 }
 
 func prefixesOf(examples []sdk.Example) (prefixes []sdk.Prefix) {
@@ -67,11 +68,11 @@ func prefixesOf(examples []sdk.Example) (prefixes []sdk.Prefix) {
 }
 
 // fit trains and loads a value function whose default settings were edited.
-func fit(t *testing.T, data sdk.Training, edit func(*Settings)) (*ValueFn, sdk.Trained) {
+func fit(t *testing.T, data corpus, edit func(*Settings)) (*ValueFn, sdk.Trained) {
 	t.Helper()
 	v := New(OutcomesAndRollouts)
 	edit(&v.Settings)
-	trained, err := v.Train(t.Context(), data)
+	trained, err := v.Train(t.Context(), data.stream())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,4 +91,14 @@ func mustScore(t *testing.T, v *ValueFn, prefixes ...sdk.Prefix) []sdk.Score {
 		t.Fatal(err)
 	}
 	return scores
+}
+
+func (c corpus) stream() sdk.Training {
+	return sdk.Training{Source: c.Source, Examples: func(yield func(sdk.Example, error) bool) {
+		for i, e := range slices.Concat(c.Train, c.Validation) {
+			if e.Validation = i >= len(c.Train); !yield(e, nil) {
+				return
+			}
+		}
+	}}
 }

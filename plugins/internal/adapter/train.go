@@ -13,8 +13,29 @@ import (
 	"ivfx/sdk"
 )
 
+// A corpus is all the examples, which every epoch reads again.
+type corpus struct {
+	Source            sdk.Source
+	Train, Validation []sdk.Example
+}
+
+func collect(training sdk.Training) (corpus, error) {
+	c := corpus{Source: training.Source}
+	for e, err := range training.Examples {
+		switch {
+		case err != nil:
+			return c, err
+		case e.Validation:
+			c.Validation = append(c.Validation, e)
+		default:
+			c.Train = append(c.Train, e)
+		}
+	}
+	return c, nil
+}
+
 // train returns the adapter of the epoch with the least validation loss, and every epoch's losses.
-func train(ctx context.Context, settings Settings, data sdk.Training) (*adapter, []sdk.Epoch, error) {
+func train(ctx context.Context, settings Settings, data corpus) (*adapter, []sdk.Epoch, error) {
 	t, err := newTrainer(ctx, settings, data)
 	if err != nil {
 		return nil, nil, err
@@ -49,7 +70,7 @@ type trainer struct {
 	gradients            []*network // one for each lane of a batch
 }
 
-func newTrainer(ctx context.Context, settings Settings, data sdk.Training) (*trainer, error) {
+func newTrainer(ctx context.Context, settings Settings, data corpus) (*trainer, error) {
 	inputs, err := inputWidth(data.Source)
 	if err != nil {
 		return nil, err

@@ -69,7 +69,7 @@ func TestStandardisesByTheTrainingSetAlone(t *testing.T) {
 		state := sdk.State{Position: 1, Layers: []sdk.Vector{sdk.NewVector(values)}}
 		return sdk.Example{Prefix: sdk.Prefix{States: []sdk.State{state}}, Labels: []sdk.Label{{Position: 1}}}
 	}
-	v, _ := fit(t, sdk.Training{
+	v, _ := fit(t, corpus{
 		Source:     sdk.Source{Width: 2, Layers: []int{1}, Stride: 1},
 		Train:      []sdk.Example{constant(1, 7), constant(5, 7)},
 		Validation: []sdk.Example{constant(100, 9)},
@@ -81,25 +81,25 @@ func TestStandardisesByTheTrainingSetAlone(t *testing.T) {
 
 func TestRefusesBadTrainingData(t *testing.T) {
 	filled := func(x float64) sdk.Vector { return sdk.NewVector(slices.Repeat([]float32{float32(x)}, 6)) }
-	for want, spoil := range map[string]func(*sdk.Training){
-		"no training examples":   func(d *sdk.Training) { d.Train = nil },
-		"no validation examples": func(d *sdk.Training) { d.Validation = nil },
-		"layers []":              func(d *sdk.Training) { d.Source.Layers = nil },
-		"at most 16777216":       func(d *sdk.Training) { d.Source.Width = maxInputs / 2 },
-		"has no label":           func(d *sdk.Training) { d.Train[0].Labels = nil },
-		"a label but no state":   func(d *sdk.Training) { d.Train[0].Labels[0].Position = 3 },
-		"is NaN, outside":        func(d *sdk.Training) { d.Train[0].Labels[0].Value = math.NaN() },
-		"follows that of token":  func(d *sdk.Training) { slices.Reverse(d.Train[0].States) },
-		"states of 0 layers":     func(d *sdk.Training) { d.Train[0].States[0].Layers = nil },
-		"loss is not finite":     func(d *sdk.Training) { d.Validation[0].States[0].Layers[1] = filled(3e38) },
+	for want, spoil := range map[string]func(*corpus){
+		"no training examples":   func(d *corpus) { d.Train = nil },
+		"no validation examples": func(d *corpus) { d.Validation = nil },
+		"layers []":              func(d *corpus) { d.Source.Layers = nil },
+		"at most 16777216":       func(d *corpus) { d.Source.Width = maxInputs / 2 },
+		"has no label":           func(d *corpus) { d.Train[0].Labels = nil },
+		"a label but no state":   func(d *corpus) { d.Train[0].Labels[0].Position = 3 },
+		"is NaN, outside":        func(d *corpus) { d.Train[0].Labels[0].Value = math.NaN() },
+		"follows that of token":  func(d *corpus) { slices.Reverse(d.Train[0].States) },
+		"states of 0 layers":     func(d *corpus) { d.Train[0].States[0].Layers = nil },
+		"loss is not finite":     func(d *corpus) { d.Validation[0].States[0].Layers[1] = filled(3e38) },
 
-		"training example 3: the state of token 4 in layer 5 is not finite": func(d *sdk.Training) {
+		"training example 3: the state of token 4 in layer 5 is not finite": func(d *corpus) {
 			d.Train[2].States[1].Layers[1] = filled(math.Inf(-1))
 		},
 	} {
 		data := plantedTraining(10)
 		spoil(&data)
-		if _, err := New(Outcomes).Train(t.Context(), data); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := New(Outcomes).Train(t.Context(), data.stream()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -126,7 +126,7 @@ func BenchmarkEpoch(b *testing.B) {
 		examples[i].States = noise(rng, source, 64, nil)
 		examples[i].Labels = []sdk.Label{{Position: 256 * 20, Value: 0.5}, {Position: 256 * 63, Value: float64(i % 2)}}
 	}
-	trainer, err := newTrainer(b.Context(), defaults, sdk.Training{Source: source, Train: examples[1:], Validation: examples[:1]})
+	trainer, err := newTrainer(b.Context(), defaults, corpus{Source: source, Train: examples[1:], Validation: examples[:1]})
 	if err != nil {
 		b.Fatal(err)
 	}

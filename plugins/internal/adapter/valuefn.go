@@ -41,8 +41,12 @@ func (v *ValueFn) Needs() sdk.Needs {
 
 // Train returns a safetensors file. On one kind of CPU, its bytes depend only on the
 // settings and the data.
-func (v *ValueFn) Train(ctx context.Context, data sdk.Training) (sdk.Trained, error) {
+func (v *ValueFn) Train(ctx context.Context, training sdk.Training) (sdk.Trained, error) {
 	if err := v.Check(); err != nil {
+		return sdk.Trained{}, err
+	}
+	data, err := collect(training)
+	if err != nil {
 		return sdk.Trained{}, err
 	}
 	a, history, err := train(ctx, v.Settings, data)

@@ -866,6 +866,7 @@ type Needs struct {
 	States        bool                   `protobuf:"varint,3,opt,name=states,proto3" json:"states,omitempty"`
 	Rollouts      bool                   `protobuf:"varint,4,opt,name=rollouts,proto3" json:"rollouts,omitempty"`
 	Source        *Source                `protobuf:"bytes,5,opt,name=source,proto3" json:"source,omitempty"`
+	Heavy         bool                   `protobuf:"varint,6,opt,name=heavy,proto3" json:"heavy,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -933,6 +934,13 @@ func (x *Needs) GetSource() *Source {
 		return x.Source
 	}
 	return nil
+}
+
+func (x *Needs) GetHeavy() bool {
+	if x != nil {
+		return x.Heavy
+	}
+	return false
 }
 
 type Source struct {
@@ -1308,8 +1316,7 @@ type TrainingPart struct {
 	// Types that are valid to be assigned to Part:
 	//
 	//	*TrainingPart_Source
-	//	*TrainingPart_Train
-	//	*TrainingPart_Validation
+	//	*TrainingPart_Example
 	Part          isTrainingPart_Part `protobuf_oneof:"part"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1361,19 +1368,10 @@ func (x *TrainingPart) GetSource() *Source {
 	return nil
 }
 
-func (x *TrainingPart) GetTrain() *Example {
+func (x *TrainingPart) GetExample() *Example {
 	if x != nil {
-		if x, ok := x.Part.(*TrainingPart_Train); ok {
-			return x.Train
-		}
-	}
-	return nil
-}
-
-func (x *TrainingPart) GetValidation() *Example {
-	if x != nil {
-		if x, ok := x.Part.(*TrainingPart_Validation); ok {
-			return x.Validation
+		if x, ok := x.Part.(*TrainingPart_Example); ok {
+			return x.Example
 		}
 	}
 	return nil
@@ -1384,27 +1382,22 @@ type isTrainingPart_Part interface {
 }
 
 type TrainingPart_Source struct {
-	Source *Source `protobuf:"bytes,1,opt,name=source,proto3,oneof"`
+	Source *Source `protobuf:"bytes,1,opt,name=source,proto3,oneof"` // first
 }
 
-type TrainingPart_Train struct {
-	Train *Example `protobuf:"bytes,2,opt,name=train,proto3,oneof"`
-}
-
-type TrainingPart_Validation struct {
-	Validation *Example `protobuf:"bytes,3,opt,name=validation,proto3,oneof"`
+type TrainingPart_Example struct {
+	Example *Example `protobuf:"bytes,2,opt,name=example,proto3,oneof"`
 }
 
 func (*TrainingPart_Source) isTrainingPart_Part() {}
 
-func (*TrainingPart_Train) isTrainingPart_Part() {}
-
-func (*TrainingPart_Validation) isTrainingPart_Part() {}
+func (*TrainingPart_Example) isTrainingPart_Part() {}
 
 type Example struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Prefix        *Prefix                `protobuf:"bytes,1,opt,name=prefix,proto3" json:"prefix,omitempty"`
 	Labels        []*Label               `protobuf:"bytes,2,rep,name=labels,proto3" json:"labels,omitempty"`
+	Validation    bool                   `protobuf:"varint,3,opt,name=validation,proto3" json:"validation,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1451,6 +1444,13 @@ func (x *Example) GetLabels() []*Label {
 		return x.Labels
 	}
 	return nil
+}
+
+func (x *Example) GetValidation() bool {
+	if x != nil {
+		return x.Validation
+	}
+	return false
 }
 
 type Label struct {
@@ -2184,13 +2184,14 @@ const file_plugin_proto_rawDesc = "" +
 	"\x06states\x18\x05 \x03(\fR\x06states\x12\x1c\n" +
 	"\tprefilled\x18\x06 \x01(\x03R\tprefilled\"7\n" +
 	"\x06Tokens\x12-\n" +
-	"\x06tokens\x18\x01 \x03(\v2\x15.ivfx.plugin.v1.TokenR\x06tokens\"\xa0\x01\n" +
+	"\x06tokens\x18\x01 \x03(\v2\x15.ivfx.plugin.v1.TokenR\x06tokens\"\xb6\x01\n" +
 	"\x05Needs\x12\x16\n" +
 	"\x06tokens\x18\x01 \x01(\bR\x06tokens\x12\x1b\n" +
 	"\tlog_probs\x18\x02 \x01(\bR\blogProbs\x12\x16\n" +
 	"\x06states\x18\x03 \x01(\bR\x06states\x12\x1a\n" +
 	"\brollouts\x18\x04 \x01(\bR\brollouts\x12.\n" +
-	"\x06source\x18\x05 \x01(\v2\x16.ivfx.plugin.v1.SourceR\x06source\"|\n" +
+	"\x06source\x18\x05 \x01(\v2\x16.ivfx.plugin.v1.SourceR\x06source\x12\x14\n" +
+	"\x05heavy\x18\x06 \x01(\bR\x05heavy\"|\n" +
 	"\x06Source\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x16\n" +
 	"\x06digest\x18\x02 \x01(\tR\x06digest\x12\x14\n" +
@@ -2215,17 +2216,17 @@ const file_plugin_proto_rawDesc = "" +
 	"\x05steps\x18\x02 \x03(\x01R\x05steps\x12\x10\n" +
 	"\x03cut\x18\x03 \x01(\bR\x03cut\"7\n" +
 	"\x06Scores\x12-\n" +
-	"\x06scores\x18\x01 \x03(\v2\x15.ivfx.plugin.v1.ScoreR\x06scores\"\xb4\x01\n" +
+	"\x06scores\x18\x01 \x03(\v2\x15.ivfx.plugin.v1.ScoreR\x06scores\"}\n" +
 	"\fTrainingPart\x120\n" +
-	"\x06source\x18\x01 \x01(\v2\x16.ivfx.plugin.v1.SourceH\x00R\x06source\x12/\n" +
-	"\x05train\x18\x02 \x01(\v2\x17.ivfx.plugin.v1.ExampleH\x00R\x05train\x129\n" +
-	"\n" +
-	"validation\x18\x03 \x01(\v2\x17.ivfx.plugin.v1.ExampleH\x00R\n" +
-	"validationB\x06\n" +
-	"\x04part\"h\n" +
+	"\x06source\x18\x01 \x01(\v2\x16.ivfx.plugin.v1.SourceH\x00R\x06source\x123\n" +
+	"\aexample\x18\x02 \x01(\v2\x17.ivfx.plugin.v1.ExampleH\x00R\aexampleB\x06\n" +
+	"\x04part\"\x88\x01\n" +
 	"\aExample\x12.\n" +
 	"\x06prefix\x18\x01 \x01(\v2\x16.ivfx.plugin.v1.PrefixR\x06prefix\x12-\n" +
-	"\x06labels\x18\x02 \x03(\v2\x15.ivfx.plugin.v1.LabelR\x06labels\"9\n" +
+	"\x06labels\x18\x02 \x03(\v2\x15.ivfx.plugin.v1.LabelR\x06labels\x12\x1e\n" +
+	"\n" +
+	"validation\x18\x03 \x01(\bR\n" +
+	"validation\"9\n" +
 	"\x05Label\x12\x1a\n" +
 	"\bposition\x18\x01 \x01(\x03R\bposition\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value\"T\n" +
@@ -2342,44 +2343,43 @@ var file_plugin_proto_depIdxs = []int32{
 	15, // 5: ivfx.plugin.v1.Prefixes.prefixes:type_name -> ivfx.plugin.v1.Prefix
 	18, // 6: ivfx.plugin.v1.Scores.scores:type_name -> ivfx.plugin.v1.Score
 	14, // 7: ivfx.plugin.v1.TrainingPart.source:type_name -> ivfx.plugin.v1.Source
-	21, // 8: ivfx.plugin.v1.TrainingPart.train:type_name -> ivfx.plugin.v1.Example
-	21, // 9: ivfx.plugin.v1.TrainingPart.validation:type_name -> ivfx.plugin.v1.Example
-	15, // 10: ivfx.plugin.v1.Example.prefix:type_name -> ivfx.plugin.v1.Prefix
-	22, // 11: ivfx.plugin.v1.Example.labels:type_name -> ivfx.plugin.v1.Label
-	24, // 12: ivfx.plugin.v1.Trained.history:type_name -> ivfx.plugin.v1.Epoch
-	32, // 13: ivfx.plugin.v1.SearchInput.children:type_name -> ivfx.plugin.v1.Nodes
-	29, // 14: ivfx.plugin.v1.SearchOutput.expand:type_name -> ivfx.plugin.v1.Expansion
-	30, // 15: ivfx.plugin.v1.SearchOutput.result:type_name -> ivfx.plugin.v1.Result
-	31, // 16: ivfx.plugin.v1.Nodes.nodes:type_name -> ivfx.plugin.v1.Node
-	1,  // 17: ivfx.plugin.v1.Plugin.Describe:input_type -> ivfx.plugin.v1.Empty
-	4,  // 18: ivfx.plugin.v1.Plugin.Configure:input_type -> ivfx.plugin.v1.Settings
-	1,  // 19: ivfx.plugin.v1.Generator.GetCapacity:input_type -> ivfx.plugin.v1.Empty
-	1,  // 20: ivfx.plugin.v1.Generator.GetModel:input_type -> ivfx.plugin.v1.Empty
-	8,  // 21: ivfx.plugin.v1.Generator.Encode:input_type -> ivfx.plugin.v1.Prompt
-	10, // 22: ivfx.plugin.v1.Generator.Generate:input_type -> ivfx.plugin.v1.Request
-	1,  // 23: ivfx.plugin.v1.ValueFn.GetNeeds:input_type -> ivfx.plugin.v1.Empty
-	17, // 24: ivfx.plugin.v1.ValueFn.Score:input_type -> ivfx.plugin.v1.Prefixes
-	20, // 25: ivfx.plugin.v1.ValueFn.Train:input_type -> ivfx.plugin.v1.TrainingPart
-	25, // 26: ivfx.plugin.v1.ValueFn.Load:input_type -> ivfx.plugin.v1.Weights
-	1,  // 27: ivfx.plugin.v1.Searcher.GetShape:input_type -> ivfx.plugin.v1.Empty
-	27, // 28: ivfx.plugin.v1.Searcher.Search:input_type -> ivfx.plugin.v1.SearchInput
-	2,  // 29: ivfx.plugin.v1.Plugin.Describe:output_type -> ivfx.plugin.v1.Schema
-	5,  // 30: ivfx.plugin.v1.Plugin.Configure:output_type -> ivfx.plugin.v1.Configured
-	6,  // 31: ivfx.plugin.v1.Generator.GetCapacity:output_type -> ivfx.plugin.v1.Capacity
-	7,  // 32: ivfx.plugin.v1.Generator.GetModel:output_type -> ivfx.plugin.v1.Model
-	9,  // 33: ivfx.plugin.v1.Generator.Encode:output_type -> ivfx.plugin.v1.Encoded
-	12, // 34: ivfx.plugin.v1.Generator.Generate:output_type -> ivfx.plugin.v1.Tokens
-	13, // 35: ivfx.plugin.v1.ValueFn.GetNeeds:output_type -> ivfx.plugin.v1.Needs
-	19, // 36: ivfx.plugin.v1.ValueFn.Score:output_type -> ivfx.plugin.v1.Scores
-	23, // 37: ivfx.plugin.v1.ValueFn.Train:output_type -> ivfx.plugin.v1.Trained
-	1,  // 38: ivfx.plugin.v1.ValueFn.Load:output_type -> ivfx.plugin.v1.Empty
-	26, // 39: ivfx.plugin.v1.Searcher.GetShape:output_type -> ivfx.plugin.v1.Shape
-	28, // 40: ivfx.plugin.v1.Searcher.Search:output_type -> ivfx.plugin.v1.SearchOutput
-	29, // [29:41] is the sub-list for method output_type
-	17, // [17:29] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	21, // 8: ivfx.plugin.v1.TrainingPart.example:type_name -> ivfx.plugin.v1.Example
+	15, // 9: ivfx.plugin.v1.Example.prefix:type_name -> ivfx.plugin.v1.Prefix
+	22, // 10: ivfx.plugin.v1.Example.labels:type_name -> ivfx.plugin.v1.Label
+	24, // 11: ivfx.plugin.v1.Trained.history:type_name -> ivfx.plugin.v1.Epoch
+	32, // 12: ivfx.plugin.v1.SearchInput.children:type_name -> ivfx.plugin.v1.Nodes
+	29, // 13: ivfx.plugin.v1.SearchOutput.expand:type_name -> ivfx.plugin.v1.Expansion
+	30, // 14: ivfx.plugin.v1.SearchOutput.result:type_name -> ivfx.plugin.v1.Result
+	31, // 15: ivfx.plugin.v1.Nodes.nodes:type_name -> ivfx.plugin.v1.Node
+	1,  // 16: ivfx.plugin.v1.Plugin.Describe:input_type -> ivfx.plugin.v1.Empty
+	4,  // 17: ivfx.plugin.v1.Plugin.Configure:input_type -> ivfx.plugin.v1.Settings
+	1,  // 18: ivfx.plugin.v1.Generator.GetCapacity:input_type -> ivfx.plugin.v1.Empty
+	1,  // 19: ivfx.plugin.v1.Generator.GetModel:input_type -> ivfx.plugin.v1.Empty
+	8,  // 20: ivfx.plugin.v1.Generator.Encode:input_type -> ivfx.plugin.v1.Prompt
+	10, // 21: ivfx.plugin.v1.Generator.Generate:input_type -> ivfx.plugin.v1.Request
+	1,  // 22: ivfx.plugin.v1.ValueFn.GetNeeds:input_type -> ivfx.plugin.v1.Empty
+	17, // 23: ivfx.plugin.v1.ValueFn.Score:input_type -> ivfx.plugin.v1.Prefixes
+	20, // 24: ivfx.plugin.v1.ValueFn.Train:input_type -> ivfx.plugin.v1.TrainingPart
+	25, // 25: ivfx.plugin.v1.ValueFn.Load:input_type -> ivfx.plugin.v1.Weights
+	1,  // 26: ivfx.plugin.v1.Searcher.GetShape:input_type -> ivfx.plugin.v1.Empty
+	27, // 27: ivfx.plugin.v1.Searcher.Search:input_type -> ivfx.plugin.v1.SearchInput
+	2,  // 28: ivfx.plugin.v1.Plugin.Describe:output_type -> ivfx.plugin.v1.Schema
+	5,  // 29: ivfx.plugin.v1.Plugin.Configure:output_type -> ivfx.plugin.v1.Configured
+	6,  // 30: ivfx.plugin.v1.Generator.GetCapacity:output_type -> ivfx.plugin.v1.Capacity
+	7,  // 31: ivfx.plugin.v1.Generator.GetModel:output_type -> ivfx.plugin.v1.Model
+	9,  // 32: ivfx.plugin.v1.Generator.Encode:output_type -> ivfx.plugin.v1.Encoded
+	12, // 33: ivfx.plugin.v1.Generator.Generate:output_type -> ivfx.plugin.v1.Tokens
+	13, // 34: ivfx.plugin.v1.ValueFn.GetNeeds:output_type -> ivfx.plugin.v1.Needs
+	19, // 35: ivfx.plugin.v1.ValueFn.Score:output_type -> ivfx.plugin.v1.Scores
+	23, // 36: ivfx.plugin.v1.ValueFn.Train:output_type -> ivfx.plugin.v1.Trained
+	1,  // 37: ivfx.plugin.v1.ValueFn.Load:output_type -> ivfx.plugin.v1.Empty
+	26, // 38: ivfx.plugin.v1.Searcher.GetShape:output_type -> ivfx.plugin.v1.Shape
+	28, // 39: ivfx.plugin.v1.Searcher.Search:output_type -> ivfx.plugin.v1.SearchOutput
+	28, // [28:40] is the sub-list for method output_type
+	16, // [16:28] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_plugin_proto_init() }
@@ -2389,8 +2389,7 @@ func file_plugin_proto_init() {
 	}
 	file_plugin_proto_msgTypes[19].OneofWrappers = []any{
 		(*TrainingPart_Source)(nil),
-		(*TrainingPart_Train)(nil),
-		(*TrainingPart_Validation)(nil),
+		(*TrainingPart_Example)(nil),
 	}
 	file_plugin_proto_msgTypes[26].OneofWrappers = []any{
 		(*SearchInput_Seed)(nil),
