@@ -2,7 +2,6 @@
 package fake
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -120,21 +119,4 @@ func (w *Walker) States(prefix []int32, layers []int) (states []sdk.Vector) {
 		states = append(states, sdk.NewVector([]float32{float32(w.Value(prefix)), float32(len(prefix)), float32(layer), 1}))
 	}
 	return states
-}
-
-// A Judge scores the text of a [Walker] as Base + Slope × its true value.
-type Judge struct {
-	Height int     `json:"height" ivfx:"required" doc:"The walker's."`
-	Base   float64 `json:"base" doc:"The score of a hopeless prefix."`
-	Slope  float64 `json:"slope" doc:"1 is a perfect scorer, and 0 a constant one."`
-}
-
-func (j *Judge) Needs() sdk.Needs { return sdk.Needs{} }
-
-func (j *Judge) Score(_ context.Context, prefixes []sdk.Prefix) (scores []sdk.Score, _ error) {
-	for _, p := range prefixes {
-		height := j.Height/2 + bytes.Count(p.Text, []byte("u")) - bytes.Count(p.Text, []byte("d"))
-		scores = append(scores, sdk.Score{Value: j.Base + j.Slope*float64(height)/float64(j.Height)})
-	}
-	return scores, nil
 }

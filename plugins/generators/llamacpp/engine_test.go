@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"ivfx/internal/testenv"
+	"ivfx/plugins/internal/llamalib"
 	"ivfx/sdk"
 )
 
@@ -30,6 +31,14 @@ func newRig(t *testing.T, g *Generator) *rig {
 		t.Fatal(err)
 	}
 	return &rig{Generator: g, t: t}
+}
+
+// isolateCache takes llama.cpp from the user's cache, and keeps a test's conversions out of it.
+func isolateCache(t *testing.T) {
+	if err := llamalib.Load(t.Context(), ""); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("IVFX_CACHE", t.TempDir())
 }
 
 func smol(t *testing.T) *Generator {

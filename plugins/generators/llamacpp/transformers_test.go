@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"ivfx/internal/testenv"
-	"ivfx/plugins/internal/llamalib"
 	"ivfx/sdk"
 )
 
@@ -73,10 +72,7 @@ func exercise(r *rig, promptLength int) (sequences []testenv.Sequence, claims []
 func TestStatesAndLogitsAgreeWithTransformers(t *testing.T) {
 	models := maps.Clone(testenv.TinyModels(t))
 	models["SmolLM2"] = testenv.SmolLM2(t)
-	if err := llamalib.Load(t.Context(), ""); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("IVFX_CACHE", t.TempDir()) // llama.cpp came from the user's cache, and conversions stay out of it
+	isolateCache(t)
 
 	type trial struct {
 		name   string

@@ -1,10 +1,11 @@
 # A generator whose true values are known, and a perfect judge of it.
-plugin "generator" "walker" { command = ["walker"] }
-plugin "valuefn" "judge" { command = ["judge", "judge.txt"] }
+plugin "generator" "walker" { command = ["walker", var.option] }
+plugin "valuefn" "judge" { command = ["judge", "--code=judge.txt"] }
 
 variable "n" { default = 4 }
 variable "height" { default = 6 }
 variable "batch" { default = 1 }
+variable "option" { default = "--plain" }
 variable "slope" { default = 1 }
 
 generator "walker" "g" {
