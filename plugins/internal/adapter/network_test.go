@@ -19,7 +19,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			settings := defaults
-			settings.Width, settings.Attention = 5, c.attention
+			settings.Width, settings.Attention, settings.Dropout = 5, c.attention, 0
 			trainer, err := newTrainer(t.Context(), settings, plantedTraining(3))
 			if err != nil {
 				t.Fatal(err)

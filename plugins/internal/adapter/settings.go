@@ -11,11 +11,12 @@ type Settings struct {
 	Epochs       int     `json:"epochs" doc:"Passes over the training examples. The one with the least validation loss is kept."`
 	LearningRate float64 `json:"learning_rate" doc:"AdamW's learning rate."`
 	WeightDecay  float64 `json:"weight_decay" doc:"AdamW's weight decay."`
+	Dropout      float64 `json:"dropout" doc:"The share of the standardised inputs that each training step hides."`
 	BatchSize    int     `json:"batch_size" doc:"Completions in each step of the optimiser."`
-	Seed         int     `json:"seed" doc:"Seeds the first weights and the order of the examples."`
+	Seed         int     `json:"seed" doc:"Seeds the first weights, the order of the examples and the dropout."`
 }
 
-var defaults = Settings{Width: 32, Attention: true, Epochs: 20, LearningRate: 1e-3, WeightDecay: 0.1, BatchSize: 32}
+var defaults = Settings{Width: 32, Attention: true, Epochs: 40, LearningRate: 5e-4, WeightDecay: 0.1, Dropout: 0.2, BatchSize: 32}
 
 // Check implements [sdk.Checker].
 func (s Settings) Check() error {
@@ -28,6 +29,8 @@ func (s Settings) Check() error {
 		return sdk.Invalid("learning_rate", "must be above 0 and at most 1")
 	case !(s.WeightDecay >= 0 && s.WeightDecay*s.LearningRate < 1):
 		return sdk.Invalid("weight_decay", "must be at least 0, and below 1/learning_rate")
+	case !(s.Dropout >= 0 && s.Dropout <= 0.9):
+		return sdk.Invalid("dropout", "must be from 0 to 0.9")
 	case s.BatchSize < 1:
 		return sdk.Invalid("batch_size", "must be at least 1")
 	}

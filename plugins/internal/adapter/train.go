@@ -120,9 +120,14 @@ func (t *trainer) differentiate(ctx context.Context, batch []example) (sum float
 	for _, partial := range t.gradients {
 		clear(partial.parameters)
 	}
-	losses := make([]float64, lanes)
+	losses, randomness := make([]float64, lanes), make([]rand.PCG, lanes)
+	for lane := range randomness {
+		randomness[lane].Seed(t.rng.Uint64(), t.rng.Uint64())
+	}
 	err = inLanes(ctx, batch, func(s *scratch, lane int, e example) {
-		p := t.forward(s, e.states)
+		input := t.scaler.standardize(s, e.states)
+		dropOut(input.data, t.settings.Dropout, &randomness[lane])
+		p := t.network.forward(s, input)
 		losses[lane] += loss(p.steps, e.targets)
 		t.network.backward(s, p, e.targets, t.gradients[lane])
 	})

@@ -16,7 +16,8 @@ import (
 
 func TestLearnsAPlantedSignalAndItsSoftTargets(t *testing.T) {
 	for _, attention := range []bool{true, false} {
-		v, _ := fit(t, plantedTraining(1000), func(s *Settings) { s.Attention, s.LearningRate = attention, 5e-3 })
+		// Each signal is in one dimension, so dropout would hide all of it.
+		v, _ := fit(t, plantedTraining(1000), func(s *Settings) { s.Attention, s.LearningRate, s.Dropout = attention, 5e-3, 0 })
 		unseen := planted(3, 200)
 		var atCut, atEnd float64
 		for i, score := range mustScore(t, v, prefixesOf(unseen)...) {

@@ -61,7 +61,8 @@ func TestCheckBlamesTheSetting(t *testing.T) {
 		"width":         func(s *Settings) { s.Width = 0 },
 		"epochs":        func(s *Settings) { s.Epochs = -1 },
 		"learning_rate": func(s *Settings) { s.LearningRate = 0 },
-		"weight_decay":  func(s *Settings) { s.WeightDecay = 1000 },
+		"weight_decay":  func(s *Settings) { s.WeightDecay = 1 / s.LearningRate },
+		"dropout":       func(s *Settings) { s.Dropout = 1 },
 		"batch_size":    func(s *Settings) { s.BatchSize = 0 },
 	} {
 		v := New(Outcomes)
