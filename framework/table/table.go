@@ -2,6 +2,8 @@
 package table
 
 import (
+	"math"
+
 	"ivfx/framework/config"
 	"ivfx/framework/search"
 	"ivfx/framework/stats"
@@ -72,16 +74,19 @@ func Measure(block *config.Table, row *config.Row, column string, results []Resu
 	}
 	cell := Cell{
 		Row: row.Name, Column: column, Select: row.Select, Budget: budget,
-		Mean: 100 * estimate.Mean, ExactMean: 100 * estimate.ExactMean, Problems: len(results),
-		Unanswered:       100 * float64(totals.unanswered) / float64(max(1, totals.samples)),
-		Truncated:        100 * float64(totals.truncated) / float64(max(1, totals.samples)),
+		Mean: percent(estimate.Mean), ExactMean: percent(estimate.ExactMean), Problems: len(results),
+		Unanswered:       percent(float64(totals.unanswered) / float64(max(1, totals.samples))),
+		Truncated:        percent(float64(totals.truncated) / float64(max(1, totals.samples))),
 		TokensPerProblem: float64(units) * float64(totals.tokens) / float64(totals.units),
 	}
 	if estimate.HasInterval {
-		cell.Low, cell.High = new(100*estimate.Low), new(100*estimate.High)
+		cell.Low, cell.High = new(percent(estimate.Low)), new(percent(estimate.High))
 	}
 	return cell, nil
 }
+
+// percent drops the noise of floating point, so that 87 of 150 is 58.
+func percent(share float64) float64 { return math.Round(share*1e12) / 1e10 }
 
 type tally struct{ units, tokens, samples, unanswered, truncated int }
 
