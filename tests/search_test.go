@@ -13,6 +13,7 @@ import (
 
 	"ivfx/framework/config"
 	"ivfx/framework/search"
+	"ivfx/framework/stats"
 	"ivfx/framework/store"
 	"ivfx/framework/table"
 	"ivfx/framework/tree"
@@ -76,8 +77,8 @@ func (tr trial) search(methods ...search.Method) [][]table.Result {
 	return results
 }
 
-func (tr trial) accuracy(results []table.Result, rule string, units int) float64 {
-	cell, err := table.Measure(&config.Table{Bootstrap: config.BootstrapProblems}, &config.Row{Select: rule}, "", results, units, 1)
+func (tr trial) accuracy(results []table.Result, rule stats.Rule, units int) float64 {
+	cell, err := table.Measure(&config.Table{Bootstrap: stats.Problems}, &config.Row{Select: rule}, "", results, units, 1)
 	if err != nil {
 		tr.t.Fatal(err)
 	}

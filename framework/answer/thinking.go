@@ -5,9 +5,10 @@ import (
 	"unicode"
 )
 
+// The tags between which a model thinks.
 const (
-	openThinking  = "<think>"
-	closeThinking = "</think>"
+	OpenThinking  = "<think>"
+	CloseThinking = "</think>"
 )
 
 // AfterThinking returns the offset at which the reply begins: past the last </think> and
@@ -15,11 +16,11 @@ const (
 // returns 0 and false. opened says that the prompt ended inside <think>.
 func AfterThinking(text []byte, opened bool) (start int, ok bool) {
 	reply := text
-	if at := bytes.LastIndex(text, []byte(closeThinking)); at >= 0 {
-		reply = bytes.TrimLeftFunc(text[at+len(closeThinking):], unicode.IsSpace)
+	if at := bytes.LastIndex(text, []byte(CloseThinking)); at >= 0 {
+		reply = bytes.TrimLeftFunc(text[at+len(CloseThinking):], unicode.IsSpace)
 		opened = false
 	}
-	if opened || bytes.Contains(reply, []byte(openThinking)) {
+	if opened || bytes.Contains(reply, []byte(OpenThinking)) {
 		return 0, false
 	}
 	return len(text) - len(reply), true

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"ivfx/framework/stats"
 	"ivfx/sdk"
 )
 
@@ -105,17 +106,11 @@ type Searcher struct {
 	PluginBlock
 }
 
-// What the intervals of a [Table] resample.
-const (
-	BootstrapProblems = "problems"
-	BootstrapSamples  = "samples"
-)
-
 // A Table measures each of its rows on each of its columns.
 type Table struct {
 	Block
 	Title     string // empty if not set
-	Bootstrap string // BootstrapProblems or BootstrapSamples
+	Bootstrap stats.Bootstrap
 	Columns   []Column
 	Rows      []*Row
 }
@@ -127,21 +122,12 @@ type Column struct {
 	Labels  *Labels
 }
 
-// The ways in which a [Row] selects an answer.
-const (
-	SelectBest     = "best"
-	SelectWeighted = "weighted"
-	SelectMajority = "majority"
-	SelectMean     = "mean"
-	SelectOracle   = "oracle"
-)
-
 // A Row is one method, with the defaults of its table applied.
 type Row struct {
 	Block
 	Generator *Generator
 	Searcher  *Searcher
 	ValueFn   *ValueFn // may be nil
-	Select    string
+	Select    stats.Rule
 	Budgets   []int // in samples, as written; empty is all that the searcher makes
 }

@@ -77,10 +77,14 @@ func integer(name string, to *int, least, most int) field {
 	return bind(name, sdk.TypeInt, to, between(least, most))
 }
 
-func oneOf(name string, to *string, choices ...string) field {
-	return bind(name, sdk.TypeString, to, func(choice string) error {
+func oneOf[T ~string](name string, to *T, choices ...T) field {
+	var words []string
+	for _, choice := range choices {
+		words = append(words, string(choice))
+	}
+	return bind(name, sdk.TypeString, to, func(choice T) error {
 		if !slices.Contains(choices, choice) {
-			return fmt.Errorf("cannot be %q%s", choice, suggest(choice, choices))
+			return fmt.Errorf("cannot be %q%s", choice, suggest(string(choice), words))
 		}
 		return nil
 	})
@@ -111,7 +115,7 @@ func blockRef[T any](kind string, to **T) field {
 
 // Bounds on counts, far above real use.
 const (
-	maxSamples  = 1 << 16
+	MaxSamples  = 1 << 16 // of one problem
 	maxTokens   = 1 << 24
 	maxProblems = 1 << 30
 	maxLayer    = 1 << 12

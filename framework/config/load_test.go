@@ -126,7 +126,7 @@ table "t" {
 }`)
 	var got [][]any
 	for _, r := range e.Tables[0].Rows {
-		got = append(got, []any{r.Name, r.Generator.Name, r.Searcher.Name, r.ValueFn != nil, r.Select, r.Budgets})
+		got = append(got, []any{r.Name, r.Generator.Name, r.Searcher.Name, r.ValueFn != nil, string(r.Select), r.Budgets})
 	}
 	equal(t, got, [][]any{
 		{"inherits", "g", "s", true, "weighted", []int{32, 8}},

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"ivfx/framework/hub"
 )
 
 // locate makes a path absolute, from the folder dir. It leaves hf:// as it is.
@@ -13,7 +15,7 @@ func locate(dir, path string) (string, error) {
 	switch {
 	case strings.TrimSpace(path) == "":
 		return "", errEmpty
-	case strings.HasPrefix(path, "hf://"):
+	case hub.IsRemote(path):
 		return path, nil
 	case strings.Contains(path, "://"):
 		return "", errors.New("must be a local path or start with hf://; download other URLs first")

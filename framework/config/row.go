@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"ivfx/framework/stats"
 	"ivfx/sdk"
 )
 
@@ -15,7 +16,7 @@ func (r *Row) fields() []field {
 		blockRef("generator", &r.Generator),
 		blockRef("searcher", &r.Searcher),
 		blockRef("valuefn", &r.ValueFn),
-		oneOf("select", &r.Select, SelectBest, SelectWeighted, SelectMajority, SelectMean, SelectOracle),
+		oneOf("select", &r.Select, stats.Best, stats.Weighted, stats.Majority, stats.Mean, stats.Oracle),
 		custom("budget", r.setBudgets),
 	}
 }
@@ -42,11 +43,11 @@ func (d *decoder) row(table *decoder, defaultsOK bool) *Row {
 	}
 	switch {
 	case r.Select == "" && r.ValueFn != nil:
-		r.Select = SelectWeighted
+		r.Select = stats.Weighted
 	case r.Select == "":
-		r.Select = SelectMajority
-	case r.ValueFn == nil && (r.Select == SelectBest || r.Select == SelectWeighted):
-		d.fail("select", "select = %q needs scores; give the row a valuefn, or select = %q", r.Select, SelectMajority)
+		r.Select = stats.Majority
+	case r.ValueFn == nil && (r.Select == stats.Best || r.Select == stats.Weighted):
+		d.fail("select", "select = %q needs scores; give the row a valuefn, or select = %q", r.Select, stats.Majority)
 	}
 	return r
 }
@@ -59,7 +60,7 @@ func (r *Row) setBudgets(value cty.Value) error {
 		return fmt.Errorf("%w, or one whole number", err)
 	}
 	for i, budget := range r.Budgets {
-		if err := between(1, maxSamples)(budget); err != nil {
+		if err := between(1, MaxSamples)(budget); err != nil {
 			return err
 		}
 		if slices.Contains(r.Budgets[:i], budget) {

@@ -7,14 +7,15 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"ivfx/framework/stats"
 	"ivfx/sdk"
 )
 
 func (d *decoder) table() *Table {
-	t := &Table{Block: d.Block, Bootstrap: BootstrapProblems}
+	t := &Table{Block: d.Block, Bootstrap: stats.Problems}
 	fields := append([]field{
 		bind("title", sdk.TypeString, &t.Title, nil),
-		oneOf("bootstrap", &t.Bootstrap, BootstrapProblems, BootstrapSamples),
+		oneOf("bootstrap", &t.Bootstrap, stats.Problems, stats.Samples),
 		custom("columns", t.setColumns).required(),
 	}, new(Row).fields()...)
 	d.only(fields, "baseline", "metric", "threshold", "group", "samples")

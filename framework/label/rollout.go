@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/stat"
 
+	"ivfx/framework/answer"
 	"ivfx/framework/store"
 	"ivfx/framework/tree"
 )
@@ -61,7 +62,7 @@ func cut(t *tree.Tree, completion tree.Node, stride int) int {
 // value estimates the chance that a roll-in ends in a right answer.
 func (s *Set) value(ctx context.Context, t *tree.Tree, rollIn tree.Node) (float64, error) {
 	closing := s.closing
-	if strings.Contains(closing.Text, "</think>") && !t.Thinking(rollIn) {
+	if strings.Contains(closing.Text, answer.CloseThinking) && !t.Thinking(rollIn) {
 		closing = tree.Closing{} // there is no thinking to close
 	}
 	rewards := make([]float64, s.block.Rollouts)

@@ -12,7 +12,7 @@ import (
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"ivfx/framework/config"
+	"ivfx/framework/stats"
 	"ivfx/framework/table"
 )
 
@@ -54,7 +54,7 @@ func grid(w io.Writer, t table.Table) error {
 		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: alignment}))
 	writer.Header(header)
 	for cells := range slices.Chunk(t.Cells, len(columns(t))) {
-		line := []string{Printable(cells[0].Row), cells[0].Select, strconv.Itoa(cells[0].Budget)}
+		line := []string{Printable(cells[0].Row), string(cells[0].Select), strconv.Itoa(cells[0].Budget)}
 		for _, c := range cells {
 			line = append(line, estimate(c))
 		}
@@ -74,7 +74,7 @@ func estimate(c table.Cell) string {
 
 func caption(t table.Table) string {
 	text := "Accuracy in percent, with 95% intervals from resampling the problems.\n"
-	if t.Bootstrap == config.BootstrapSamples {
+	if t.Bootstrap == stats.Samples {
 		text = "Accuracy in percent, with the 95% spread of resampling each problem's samples.\n"
 	}
 	for _, column := range columns(t) {

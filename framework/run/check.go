@@ -15,9 +15,6 @@ import (
 	"ivfx/framework/value"
 )
 
-// maxSamples bounds a searcher's budget for one problem.
-const maxSamples = 1 << 16
-
 // check starts the plugins, reads the datasets, and reports every mistake
 // that shows before a model is fetched.
 func (s *session) check(ctx context.Context, e *config.Experiment) error {
@@ -108,8 +105,8 @@ func (s *session) checkSearcher(ctx context.Context, block *config.Searcher) err
 	if min(shape.Units, shape.Roots, shape.Samples) < 1 {
 		return block.Errorf("", "its plugin's shape, %+v, needs at least one unit, root and sample", shape)
 	}
-	if shape.Units > maxSamples/max(shape.Roots, shape.Samples) {
-		return block.Errorf("", "it makes more than the limit of %d samples for each problem", maxSamples)
+	if shape.Units > config.MaxSamples/max(shape.Roots, shape.Samples) {
+		return block.Errorf("", "it makes more than the limit of %d samples for each problem", config.MaxSamples)
 	}
 	s.searchers[block] = searcher
 	return nil

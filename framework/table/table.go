@@ -13,18 +13,18 @@ import (
 
 // A Table is the cells of one table block, by row, then budget, then column.
 type Table struct {
-	Name      string `json:"name"`
-	Title     string `json:"title"`
-	Bootstrap string `json:"bootstrap"`
-	Cells     []Cell `json:"cells"`
+	Name      string          `json:"name"`
+	Title     string          `json:"title"`
+	Bootstrap stats.Bootstrap `json:"bootstrap"`
+	Cells     []Cell          `json:"cells"`
 }
 
 // A Cell is the accuracy of one row on one column, at one budget. Shares are in percent.
 type Cell struct {
-	Row    string `json:"row"`
-	Column string `json:"column"`
-	Select string `json:"select"`
-	Budget int    `json:"budget"`
+	Row    string     `json:"row"`
+	Column string     `json:"column"`
+	Select stats.Rule `json:"select"`
+	Budget int        `json:"budget"`
 
 	Mean      float64  `json:"mean"`
 	Low       *float64 `json:"low"` // nil if there is no interval
@@ -68,7 +68,7 @@ func Measure(block *config.Table, row *config.Row, column string, results []Resu
 		pools[i] = totals.pool(result)
 	}
 	units := budget / unitSamples
-	estimate, err := stats.Accuracy(pools, stats.Rule(row.Select), units, stats.Bootstrap(block.Bootstrap))
+	estimate, err := stats.Accuracy(pools, row.Select, units, block.Bootstrap)
 	if err != nil {
 		return Cell{}, row.Errorf("", "%w", err)
 	}

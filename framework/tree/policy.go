@@ -63,7 +63,7 @@ func (p *Policy) Tree(ctx context.Context, problem dataset.Problem, extractor an
 	opened := p.Model.OpensThinking
 	if !c.Chat {
 		prompt.Form = sdk.Plain
-		opened = strings.HasSuffix(strings.TrimSpace(prompt.Text), "<think>")
+		opened = strings.HasSuffix(strings.TrimSpace(prompt.Text), answer.OpenThinking)
 	}
 	tokens, err := p.encode(ctx, prompt)
 	if err != nil {

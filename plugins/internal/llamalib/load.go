@@ -15,7 +15,7 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// libraryVariable names a folder that holds the user's own build, such as one for a GPU.
+// libraryVariable names a folder that holds the user's own build.
 const libraryVariable = "IVFX_LLAMA_LIB"
 
 var (
