@@ -42,16 +42,12 @@ func (s *Set) label(ctx context.Context, t *tree.Tree, i int) (tree.Node, labels
 // cut picks a multiple of stride that leaves room to go on: inside the thinking, or anywhere
 // if there is none. It depends on the branch alone, so both kinds of labels share it.
 func cut(t *tree.Tree, completion tree.Node, stride int) int {
-	var anywhere, thinking []int
+	var choices []int
+	anywhere := !t.Thinks(completion)
 	for length := stride; length < completion.Len(); length += stride {
-		anywhere = append(anywhere, length)
-		if t.Thinking(completion.Cut(length)) {
-			thinking = append(thinking, length)
+		if anywhere || t.Thinking(completion.Cut(length)) {
+			choices = append(choices, length)
 		}
-	}
-	choices := anywhere
-	if t.Thinks(completion) {
-		choices = thinking
 	}
 	if len(choices) == 0 {
 		return 0

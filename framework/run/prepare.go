@@ -102,11 +102,11 @@ func (s *session) prepareValueFn(ctx context.Context, block *config.ValueFn) err
 			return err
 		}
 	}
-	train, err := trees(ctx, fn.TrainedOn, labels.Dataset, split.Train)
+	train, err := s.trees(ctx, fn.TrainedOn, labels.Dataset, split.Train)
 	if err != nil {
 		return err
 	}
-	validation, err := trees(ctx, fn.TrainedOn, labels.Dataset, split.Validation)
+	validation, err := s.trees(ctx, fn.TrainedOn, labels.Dataset, split.Validation)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,8 @@ func (s *session) prepareValueFn(ctx context.Context, block *config.ValueFn) err
 	if err != nil {
 		return err
 	}
-	s.trainees = append(s.trainees, trainee{scorer: scorer, labels: set, weights: scorer.Weights(set.Key())})
+	key := set.Key()
+	s.trainees = append(s.trainees, trainee{scorer: scorer, labels: set, labelsKey: key, weights: scorer.Weights(key)})
 	return nil
 }
 
@@ -130,14 +131,27 @@ func (s *session) method(row *config.Row) (m search.Method, err error) {
 	return m, err
 }
 
-func trees(ctx context.Context, policy *tree.Policy, d *config.Dataset, problems []dataset.Problem) ([]*tree.Tree, error) {
+// A plot is one problem of a dataset, under one policy.
+type plot struct {
+	policy  *tree.Policy
+	dataset *config.Dataset
+	problem dataset.Problem
+}
+
+// trees returns the problems' trees. Each is looked up once, however many rows and value functions read it.
+func (s *session) trees(ctx context.Context, policy *tree.Policy, d *config.Dataset, problems []dataset.Problem) ([]*tree.Tree, error) {
 	extractor := answer.Extractor{Pattern: d.Extract, GradeUnfinished: d.GradeUnfinished}
-	planted := make([]*tree.Tree, len(problems))
+	trees := make([]*tree.Tree, len(problems))
 	for i, problem := range problems {
-		var err error
-		if planted[i], err = policy.Tree(ctx, problem, extractor); err != nil {
-			return nil, err
+		at := plot{policy, d, problem}
+		if s.planted[at] == nil {
+			t, err := policy.Tree(ctx, problem, extractor)
+			if err != nil {
+				return nil, err
+			}
+			s.planted[at] = t
 		}
+		trees[i] = s.planted[at]
 	}
-	return planted, nil
+	return trees, nil
 }

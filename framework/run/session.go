@@ -31,10 +31,9 @@ type session struct {
 	// From prepare.
 	forest   *tree.Forest
 	policies map[*config.Generator]*tree.Policy
+	planted  map[plot]*tree.Tree
 	trainees []trainee
-
-	// From search.
-	results map[task][]table.Result
+	results  map[task][]table.Result // search fills in their units
 }
 
 func newSession(e *config.Experiment, o Options, st *store.Store) *session {
@@ -52,6 +51,7 @@ func newSession(e *config.Experiment, o Options, st *store.Store) *session {
 		problems:  map[*config.Dataset][]dataset.Problem{},
 		splits:    map[*config.Labels]label.Split{},
 		policies:  map[*config.Generator]*tree.Policy{},
+		planted:   map[plot]*tree.Tree{},
 		results:   map[task][]table.Result{},
 	}
 }

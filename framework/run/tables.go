@@ -40,7 +40,7 @@ func (s *session) plant(ctx context.Context, k task) error {
 		return nil
 	}
 	problems, source := s.columnProblems(k.column)
-	planted, err := trees(ctx, s.policies[k.generator], source, problems)
+	planted, err := s.trees(ctx, s.policies[k.generator], source, problems)
 	for _, t := range planted {
 		s.results[k] = append(s.results[k], table.Result{Tree: t})
 	}

@@ -21,35 +21,41 @@ import (
 
 // A trainee is a value function with labels.
 type trainee struct {
-	scorer  *value.Scorer
-	labels  *label.Set
-	weights store.Record[value.Trained]
+	scorer    *value.Scorer
+	labels    *label.Set
+	labelsKey store.Key
+	weights   store.Record[value.Trained]
 }
 
 // makeLabels schedules all the sets at once, so that roll-outs of each kind fork from a warm cache.
 func (s *session) makeLabels(ctx context.Context) error {
 	var jobs []tree.Job
 	var sets []*label.Set
+	scheduled := map[store.Key]bool{}
 	for _, t := range s.trainees {
 		_, trained, err := t.weights.Get(s.store)
 		if err != nil {
 			return err
 		}
-		key := t.labels.Key()
-		if trained || slices.ContainsFunc(sets, func(set *label.Set) bool { return set.Key() == key }) {
+		if trained || scheduled[t.labelsKey] {
 			continue
 		}
+		scheduled[t.labelsKey] = true
 		missing, err := t.labels.Jobs()
 		if err != nil {
 			return err
 		}
 		sets, jobs = append(sets, t.labels), append(jobs, missing...)
 	}
-	err := s.schedule(ctx, "labels", jobs)
-	for _, set := range sets {
-		err = cmp.Or(err, set.CheckSignal())
+	if err := s.schedule(ctx, "labels", jobs); err != nil {
+		return err
 	}
-	return err
+	for _, set := range sets {
+		if err := set.CheckSignal(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // train gives every value function its weights, from the store if they are there.
