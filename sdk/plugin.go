@@ -1,6 +1,9 @@
 package sdk
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+)
 
 // A Plugin is an implementation, with what users need to know about it.
 type Plugin struct {
@@ -13,8 +16,10 @@ type Plugin struct {
 
 	// Impl points to a struct that is a [Generator], a [ValueFn] or a [Searcher].
 	// Each field with a `json` tag is a setting, and its value here is the default.
-	// The tag `doc` explains it. The tag `ivfx` may be "required", or "operational"
-	// for a setting that cannot change results, such as a number of threads.
+	// The tag `doc` explains it. The tag `ivfx` may be "required", "operational" for a
+	// setting that cannot change results, such as a number of threads, or "remote" for an
+	// operational one that makes the model run elsewhere: where a block gives that, the host
+	// downloads all of the model but its weights, and its digest is still that of the whole.
 	Impl any
 
 	Presets []Preset // optional
@@ -35,6 +40,26 @@ type Preset struct {
 type Checker interface {
 	// Check must be cheap, and read no file: `ivfx validate` calls it with nothing fetched.
 	Check() error
+}
+
+// Expecter is optional for any plugin, such as one that must fix its layers or its memory as it loads.
+type Expecter interface {
+	// Expect precedes the first Encode, Generate, Score or Train of a process. Model may come
+	// before it, since the default layer depends on the depth. It must be cheap, and load nothing.
+	Expect(Outlook)
+}
+
+// An Outlook is what a run will ask of a plugin.
+type Outlook struct {
+	Layers  []int // every layer that requests will ask a generator for, rising
+	Reserve int64 // bytes of this plugin's GPU to leave free for the plugins that load after it
+}
+
+// Fetcher is optional for any plugin that needs more from the network than its settings' files.
+type Fetcher interface {
+	// Fetch downloads that, so that a later run needs no network. `ivfx fetch` calls it,
+	// with the settings' files on disk, on a machine that may have no GPU.
+	Fetch(context.Context) error
 }
 
 // A SettingError blames one setting, so that the host can show the user's line.

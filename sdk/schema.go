@@ -33,7 +33,8 @@ type Setting struct {
 	Doc         string          `json:"doc"`
 	Default     json.RawMessage `json:"default,omitempty"` // absent if required, or a file or a model
 	Required    bool            `json:"required"`
-	Operational bool            `json:"operational"` // it cannot change results
+	Operational bool            `json:"operational"`      // it cannot change results
+	Remote      bool            `json:"remote,omitempty"` // where it is given, the model's weights are not needed here
 }
 
 // Type is the type of a setting.
@@ -107,8 +108,10 @@ func describe(field reflect.StructField, value reflect.Value) (s Setting, err er
 		s.Required = true
 	case "operational":
 		s.Operational = true
+	case "remote":
+		s.Operational, s.Remote = true, true
 	default:
-		return s, fmt.Errorf(`the tag ivfx:%q should be "required" or "operational"`, flag)
+		return s, fmt.Errorf(`the tag ivfx:%q should be "required", "operational" or "remote"`, flag)
 	}
 	if !s.Required && s.Type != TypeFile && s.Type != TypeModel {
 		s.Default, err = json.Marshal(value.Interface())

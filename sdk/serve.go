@@ -95,7 +95,7 @@ func (s *pluginServer) Describe(context.Context, *wire.Empty) (*wire.Schema, err
 		Settings: wire.Map(s.schema.Settings, func(s Setting) *wire.Setting {
 			return &wire.Setting{
 				Name: s.Name, Type: string(s.Type), Doc: s.Doc,
-				DefaultJson: s.Default, Required: s.Required, Operational: s.Operational,
+				DefaultJson: s.Default, Required: s.Required, Operational: s.Operational, Remote: s.Remote,
 			}
 		}),
 	}, nil
@@ -115,6 +115,20 @@ func (s *pluginServer) Configure(_ context.Context, settings *wire.Settings) (*w
 		return &wire.Configured{Problem: err.Error()}, nil
 	}
 	return &wire.Configured{}, nil
+}
+
+func (s *pluginServer) Expect(_ context.Context, o *wire.Outlook) (*wire.Empty, error) {
+	if expecter, ok := s.impl.(Expecter); ok {
+		expecter.Expect(Outlook{Layers: wire.Ints[int](o.Layers), Reserve: o.Reserve})
+	}
+	return &wire.Empty{}, nil
+}
+
+func (s *pluginServer) Fetch(ctx context.Context, _ *wire.Empty) (*wire.Empty, error) {
+	if fetcher, ok := s.impl.(Fetcher); ok {
+		return &wire.Empty{}, fetcher.Fetch(ctx)
+	}
+	return &wire.Empty{}, nil
 }
 
 func executableDigest() (string, error) {

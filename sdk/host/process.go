@@ -68,7 +68,7 @@ func Start(ctx context.Context, c Command) (*Process, error) {
 		Settings: wire.Map(schema.Settings, func(s *wire.Setting) sdk.Setting {
 			return sdk.Setting{
 				Name: s.Name, Type: sdk.Type(s.Type), Doc: s.Doc,
-				Default: s.DefaultJson, Required: s.Required, Operational: s.Operational,
+				Default: s.DefaultJson, Required: s.Required, Operational: s.Operational, Remote: s.Remote,
 			}
 		}),
 	}
@@ -134,6 +134,18 @@ func (p *Process) Configure(ctx context.Context, settings map[string]any) error 
 	return nil
 }
 
+// Expect tells a configured plugin what the run will ask of it. See [sdk.Expecter].
+func (p *Process) Expect(ctx context.Context, o sdk.Outlook) error {
+	_, err := wire.NewPluginClient(p.conn).Expect(ctx, &wire.Outlook{Layers: wire.Ints[int64](o.Layers), Reserve: o.Reserve})
+	return p.explainOptional(ctx, err)
+}
+
+// Fetch has a configured plugin download what it needs. See [sdk.Fetcher].
+func (p *Process) Fetch(ctx context.Context) error {
+	_, err := wire.NewPluginClient(p.conn).Fetch(ctx, &wire.Empty{})
+	return p.explainOptional(ctx, err)
+}
+
 // Close ends the plugin and all that it started. Plugins keep no state, so it is not asked first.
 func (p *Process) Close() { p.closing.Do(p.close) }
 
@@ -141,6 +153,14 @@ func (p *Process) close() {
 	p.child.kill()
 	p.client.Kill()
 	os.RemoveAll(p.sockets)
+}
+
+// explainOptional is explain for a call that a plugin need not serve.
+func (p *Process) explainOptional(ctx context.Context, err error) error {
+	if status.Code(err) == codes.Unimplemented {
+		return nil
+	}
+	return p.explain(ctx, err)
 }
 
 // explain turns the error of a call into one that names the plugin, and shows why it crashed.

@@ -71,7 +71,7 @@ func (x Prompt_Form) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Prompt_Form.Descriptor instead.
 func (Prompt_Form) EnumDescriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{8, 0}
+	return file_plugin_proto_rawDescGZIP(), []int{9, 0}
 }
 
 type Empty struct {
@@ -278,6 +278,7 @@ type Setting struct {
 	DefaultJson   []byte                 `protobuf:"bytes,4,opt,name=default_json,json=defaultJson,proto3" json:"default_json,omitempty"`
 	Required      bool                   `protobuf:"varint,5,opt,name=required,proto3" json:"required,omitempty"`
 	Operational   bool                   `protobuf:"varint,6,opt,name=operational,proto3" json:"operational,omitempty"`
+	Remote        bool                   `protobuf:"varint,7,opt,name=remote,proto3" json:"remote,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -350,6 +351,13 @@ func (x *Setting) GetRequired() bool {
 func (x *Setting) GetOperational() bool {
 	if x != nil {
 		return x.Operational
+	}
+	return false
+}
+
+func (x *Setting) GetRemote() bool {
+	if x != nil {
+		return x.Remote
 	}
 	return false
 }
@@ -451,6 +459,58 @@ func (x *Configured) GetSetting() string {
 	return ""
 }
 
+type Outlook struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Layers        []int64                `protobuf:"varint,1,rep,packed,name=layers,proto3" json:"layers,omitempty"`
+	Reserve       int64                  `protobuf:"varint,2,opt,name=reserve,proto3" json:"reserve,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Outlook) Reset() {
+	*x = Outlook{}
+	mi := &file_plugin_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Outlook) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Outlook) ProtoMessage() {}
+
+func (x *Outlook) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Outlook.ProtoReflect.Descriptor instead.
+func (*Outlook) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Outlook) GetLayers() []int64 {
+	if x != nil {
+		return x.Layers
+	}
+	return nil
+}
+
+func (x *Outlook) GetReserve() int64 {
+	if x != nil {
+		return x.Reserve
+	}
+	return 0
+}
+
 type Capacity struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Requests      int64                  `protobuf:"varint,1,opt,name=requests,proto3" json:"requests,omitempty"`
@@ -461,7 +521,7 @@ type Capacity struct {
 
 func (x *Capacity) Reset() {
 	*x = Capacity{}
-	mi := &file_plugin_proto_msgTypes[6]
+	mi := &file_plugin_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -473,7 +533,7 @@ func (x *Capacity) String() string {
 func (*Capacity) ProtoMessage() {}
 
 func (x *Capacity) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[6]
+	mi := &file_plugin_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -486,7 +546,7 @@ func (x *Capacity) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Capacity.ProtoReflect.Descriptor instead.
 func (*Capacity) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{6}
+	return file_plugin_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Capacity) GetRequests() int64 {
@@ -516,7 +576,7 @@ type Model struct {
 
 func (x *Model) Reset() {
 	*x = Model{}
-	mi := &file_plugin_proto_msgTypes[7]
+	mi := &file_plugin_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -528,7 +588,7 @@ func (x *Model) String() string {
 func (*Model) ProtoMessage() {}
 
 func (x *Model) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[7]
+	mi := &file_plugin_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -541,7 +601,7 @@ func (x *Model) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Model.ProtoReflect.Descriptor instead.
 func (*Model) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{7}
+	return file_plugin_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Model) GetDepth() int64 {
@@ -590,7 +650,7 @@ type Prompt struct {
 
 func (x *Prompt) Reset() {
 	*x = Prompt{}
-	mi := &file_plugin_proto_msgTypes[8]
+	mi := &file_plugin_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -602,7 +662,7 @@ func (x *Prompt) String() string {
 func (*Prompt) ProtoMessage() {}
 
 func (x *Prompt) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[8]
+	mi := &file_plugin_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -615,7 +675,7 @@ func (x *Prompt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Prompt.ProtoReflect.Descriptor instead.
 func (*Prompt) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{8}
+	return file_plugin_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Prompt) GetForm() Prompt_Form {
@@ -648,7 +708,7 @@ type Encoded struct {
 
 func (x *Encoded) Reset() {
 	*x = Encoded{}
-	mi := &file_plugin_proto_msgTypes[9]
+	mi := &file_plugin_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -660,7 +720,7 @@ func (x *Encoded) String() string {
 func (*Encoded) ProtoMessage() {}
 
 func (x *Encoded) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[9]
+	mi := &file_plugin_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -673,7 +733,7 @@ func (x *Encoded) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Encoded.ProtoReflect.Descriptor instead.
 func (*Encoded) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{9}
+	return file_plugin_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Encoded) GetTokens() []int32 {
@@ -702,7 +762,7 @@ type Request struct {
 
 func (x *Request) Reset() {
 	*x = Request{}
-	mi := &file_plugin_proto_msgTypes[10]
+	mi := &file_plugin_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -714,7 +774,7 @@ func (x *Request) String() string {
 func (*Request) ProtoMessage() {}
 
 func (x *Request) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[10]
+	mi := &file_plugin_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -727,7 +787,7 @@ func (x *Request) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Request.ProtoReflect.Descriptor instead.
 func (*Request) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{10}
+	return file_plugin_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Request) GetPrompt() []int32 {
@@ -821,7 +881,7 @@ type Token struct {
 
 func (x *Token) Reset() {
 	*x = Token{}
-	mi := &file_plugin_proto_msgTypes[11]
+	mi := &file_plugin_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -833,7 +893,7 @@ func (x *Token) String() string {
 func (*Token) ProtoMessage() {}
 
 func (x *Token) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[11]
+	mi := &file_plugin_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -846,7 +906,7 @@ func (x *Token) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Token.ProtoReflect.Descriptor instead.
 func (*Token) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{11}
+	return file_plugin_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Token) GetId() int32 {
@@ -900,7 +960,7 @@ type Tokens struct {
 
 func (x *Tokens) Reset() {
 	*x = Tokens{}
-	mi := &file_plugin_proto_msgTypes[12]
+	mi := &file_plugin_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -912,7 +972,7 @@ func (x *Tokens) String() string {
 func (*Tokens) ProtoMessage() {}
 
 func (x *Tokens) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[12]
+	mi := &file_plugin_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -925,7 +985,7 @@ func (x *Tokens) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tokens.ProtoReflect.Descriptor instead.
 func (*Tokens) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{12}
+	return file_plugin_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Tokens) GetTokens() []*Token {
@@ -949,7 +1009,7 @@ type Needs struct {
 
 func (x *Needs) Reset() {
 	*x = Needs{}
-	mi := &file_plugin_proto_msgTypes[13]
+	mi := &file_plugin_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -961,7 +1021,7 @@ func (x *Needs) String() string {
 func (*Needs) ProtoMessage() {}
 
 func (x *Needs) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[13]
+	mi := &file_plugin_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -974,7 +1034,7 @@ func (x *Needs) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Needs.ProtoReflect.Descriptor instead.
 func (*Needs) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{13}
+	return file_plugin_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Needs) GetTokens() bool {
@@ -1032,7 +1092,7 @@ type Source struct {
 
 func (x *Source) Reset() {
 	*x = Source{}
-	mi := &file_plugin_proto_msgTypes[14]
+	mi := &file_plugin_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1044,7 +1104,7 @@ func (x *Source) String() string {
 func (*Source) ProtoMessage() {}
 
 func (x *Source) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[14]
+	mi := &file_plugin_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1057,7 +1117,7 @@ func (x *Source) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Source.ProtoReflect.Descriptor instead.
 func (*Source) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{14}
+	return file_plugin_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Source) GetModel() string {
@@ -1110,7 +1170,7 @@ type Prefix struct {
 
 func (x *Prefix) Reset() {
 	*x = Prefix{}
-	mi := &file_plugin_proto_msgTypes[15]
+	mi := &file_plugin_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1122,7 +1182,7 @@ func (x *Prefix) String() string {
 func (*Prefix) ProtoMessage() {}
 
 func (x *Prefix) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[15]
+	mi := &file_plugin_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1135,7 +1195,7 @@ func (x *Prefix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Prefix.ProtoReflect.Descriptor instead.
 func (*Prefix) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{15}
+	return file_plugin_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Prefix) GetProblem() string {
@@ -1197,7 +1257,7 @@ type State struct {
 
 func (x *State) Reset() {
 	*x = State{}
-	mi := &file_plugin_proto_msgTypes[16]
+	mi := &file_plugin_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1209,7 +1269,7 @@ func (x *State) String() string {
 func (*State) ProtoMessage() {}
 
 func (x *State) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[16]
+	mi := &file_plugin_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1222,7 +1282,7 @@ func (x *State) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use State.ProtoReflect.Descriptor instead.
 func (*State) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{16}
+	return file_plugin_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *State) GetPosition() int64 {
@@ -1248,7 +1308,7 @@ type Prefixes struct {
 
 func (x *Prefixes) Reset() {
 	*x = Prefixes{}
-	mi := &file_plugin_proto_msgTypes[17]
+	mi := &file_plugin_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1260,7 +1320,7 @@ func (x *Prefixes) String() string {
 func (*Prefixes) ProtoMessage() {}
 
 func (x *Prefixes) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[17]
+	mi := &file_plugin_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1273,7 +1333,7 @@ func (x *Prefixes) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Prefixes.ProtoReflect.Descriptor instead.
 func (*Prefixes) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{17}
+	return file_plugin_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Prefixes) GetPrefixes() []*Prefix {
@@ -1294,7 +1354,7 @@ type Score struct {
 
 func (x *Score) Reset() {
 	*x = Score{}
-	mi := &file_plugin_proto_msgTypes[18]
+	mi := &file_plugin_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1306,7 +1366,7 @@ func (x *Score) String() string {
 func (*Score) ProtoMessage() {}
 
 func (x *Score) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[18]
+	mi := &file_plugin_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1319,7 +1379,7 @@ func (x *Score) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Score.ProtoReflect.Descriptor instead.
 func (*Score) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{18}
+	return file_plugin_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Score) GetValue() float64 {
@@ -1352,7 +1412,7 @@ type Scores struct {
 
 func (x *Scores) Reset() {
 	*x = Scores{}
-	mi := &file_plugin_proto_msgTypes[19]
+	mi := &file_plugin_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1364,7 +1424,7 @@ func (x *Scores) String() string {
 func (*Scores) ProtoMessage() {}
 
 func (x *Scores) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[19]
+	mi := &file_plugin_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1377,7 +1437,7 @@ func (x *Scores) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scores.ProtoReflect.Descriptor instead.
 func (*Scores) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{19}
+	return file_plugin_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Scores) GetScores() []*Score {
@@ -1400,7 +1460,7 @@ type TrainingPart struct {
 
 func (x *TrainingPart) Reset() {
 	*x = TrainingPart{}
-	mi := &file_plugin_proto_msgTypes[20]
+	mi := &file_plugin_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1412,7 +1472,7 @@ func (x *TrainingPart) String() string {
 func (*TrainingPart) ProtoMessage() {}
 
 func (x *TrainingPart) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[20]
+	mi := &file_plugin_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1425,7 +1485,7 @@ func (x *TrainingPart) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainingPart.ProtoReflect.Descriptor instead.
 func (*TrainingPart) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{20}
+	return file_plugin_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *TrainingPart) GetPart() isTrainingPart_Part {
@@ -1480,7 +1540,7 @@ type Example struct {
 
 func (x *Example) Reset() {
 	*x = Example{}
-	mi := &file_plugin_proto_msgTypes[21]
+	mi := &file_plugin_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1492,7 +1552,7 @@ func (x *Example) String() string {
 func (*Example) ProtoMessage() {}
 
 func (x *Example) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[21]
+	mi := &file_plugin_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1505,7 +1565,7 @@ func (x *Example) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Example.ProtoReflect.Descriptor instead.
 func (*Example) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{21}
+	return file_plugin_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Example) GetPrefix() *Prefix {
@@ -1539,7 +1599,7 @@ type Label struct {
 
 func (x *Label) Reset() {
 	*x = Label{}
-	mi := &file_plugin_proto_msgTypes[22]
+	mi := &file_plugin_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1551,7 +1611,7 @@ func (x *Label) String() string {
 func (*Label) ProtoMessage() {}
 
 func (x *Label) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[22]
+	mi := &file_plugin_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1564,7 +1624,7 @@ func (x *Label) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Label.ProtoReflect.Descriptor instead.
 func (*Label) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{22}
+	return file_plugin_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Label) GetPosition() int64 {
@@ -1591,7 +1651,7 @@ type Trained struct {
 
 func (x *Trained) Reset() {
 	*x = Trained{}
-	mi := &file_plugin_proto_msgTypes[23]
+	mi := &file_plugin_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1603,7 +1663,7 @@ func (x *Trained) String() string {
 func (*Trained) ProtoMessage() {}
 
 func (x *Trained) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[23]
+	mi := &file_plugin_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1616,7 +1676,7 @@ func (x *Trained) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Trained.ProtoReflect.Descriptor instead.
 func (*Trained) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{23}
+	return file_plugin_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Trained) GetWeights() []byte {
@@ -1643,7 +1703,7 @@ type Epoch struct {
 
 func (x *Epoch) Reset() {
 	*x = Epoch{}
-	mi := &file_plugin_proto_msgTypes[24]
+	mi := &file_plugin_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1655,7 +1715,7 @@ func (x *Epoch) String() string {
 func (*Epoch) ProtoMessage() {}
 
 func (x *Epoch) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[24]
+	mi := &file_plugin_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1668,7 +1728,7 @@ func (x *Epoch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Epoch.ProtoReflect.Descriptor instead.
 func (*Epoch) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{24}
+	return file_plugin_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Epoch) GetTrain() float64 {
@@ -1694,7 +1754,7 @@ type Weights struct {
 
 func (x *Weights) Reset() {
 	*x = Weights{}
-	mi := &file_plugin_proto_msgTypes[25]
+	mi := &file_plugin_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1706,7 +1766,7 @@ func (x *Weights) String() string {
 func (*Weights) ProtoMessage() {}
 
 func (x *Weights) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[25]
+	mi := &file_plugin_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1719,7 +1779,7 @@ func (x *Weights) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Weights.ProtoReflect.Descriptor instead.
 func (*Weights) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{25}
+	return file_plugin_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Weights) GetWeights() []byte {
@@ -1741,7 +1801,7 @@ type Shape struct {
 
 func (x *Shape) Reset() {
 	*x = Shape{}
-	mi := &file_plugin_proto_msgTypes[26]
+	mi := &file_plugin_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1753,7 +1813,7 @@ func (x *Shape) String() string {
 func (*Shape) ProtoMessage() {}
 
 func (x *Shape) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[26]
+	mi := &file_plugin_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1766,7 +1826,7 @@ func (x *Shape) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Shape.ProtoReflect.Descriptor instead.
 func (*Shape) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{26}
+	return file_plugin_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Shape) GetUnits() int64 {
@@ -1810,7 +1870,7 @@ type SearchInput struct {
 
 func (x *SearchInput) Reset() {
 	*x = SearchInput{}
-	mi := &file_plugin_proto_msgTypes[27]
+	mi := &file_plugin_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1822,7 +1882,7 @@ func (x *SearchInput) String() string {
 func (*SearchInput) ProtoMessage() {}
 
 func (x *SearchInput) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[27]
+	mi := &file_plugin_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1835,7 +1895,7 @@ func (x *SearchInput) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchInput.ProtoReflect.Descriptor instead.
 func (*SearchInput) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{27}
+	return file_plugin_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *SearchInput) GetInput() isSearchInput_Input {
@@ -1892,7 +1952,7 @@ type SearchOutput struct {
 
 func (x *SearchOutput) Reset() {
 	*x = SearchOutput{}
-	mi := &file_plugin_proto_msgTypes[28]
+	mi := &file_plugin_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1904,7 +1964,7 @@ func (x *SearchOutput) String() string {
 func (*SearchOutput) ProtoMessage() {}
 
 func (x *SearchOutput) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[28]
+	mi := &file_plugin_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1917,7 +1977,7 @@ func (x *SearchOutput) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchOutput.ProtoReflect.Descriptor instead.
 func (*SearchOutput) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{28}
+	return file_plugin_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *SearchOutput) GetOutput() isSearchOutput_Output {
@@ -1973,7 +2033,7 @@ type Expansion struct {
 
 func (x *Expansion) Reset() {
 	*x = Expansion{}
-	mi := &file_plugin_proto_msgTypes[29]
+	mi := &file_plugin_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1985,7 +2045,7 @@ func (x *Expansion) String() string {
 func (*Expansion) ProtoMessage() {}
 
 func (x *Expansion) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[29]
+	mi := &file_plugin_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1998,7 +2058,7 @@ func (x *Expansion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Expansion.ProtoReflect.Descriptor instead.
 func (*Expansion) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{29}
+	return file_plugin_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Expansion) GetParents() []int64 {
@@ -2038,7 +2098,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_plugin_proto_msgTypes[30]
+	mi := &file_plugin_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2050,7 +2110,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[30]
+	mi := &file_plugin_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2063,7 +2123,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{30}
+	return file_plugin_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Result) GetNodes() []int64 {
@@ -2086,7 +2146,7 @@ type Node struct {
 
 func (x *Node) Reset() {
 	*x = Node{}
-	mi := &file_plugin_proto_msgTypes[31]
+	mi := &file_plugin_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2098,7 +2158,7 @@ func (x *Node) String() string {
 func (*Node) ProtoMessage() {}
 
 func (x *Node) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[31]
+	mi := &file_plugin_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2111,7 +2171,7 @@ func (x *Node) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Node.ProtoReflect.Descriptor instead.
 func (*Node) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{31}
+	return file_plugin_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Node) GetId() int64 {
@@ -2158,7 +2218,7 @@ type Nodes struct {
 
 func (x *Nodes) Reset() {
 	*x = Nodes{}
-	mi := &file_plugin_proto_msgTypes[32]
+	mi := &file_plugin_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2170,7 +2230,7 @@ func (x *Nodes) String() string {
 func (*Nodes) ProtoMessage() {}
 
 func (x *Nodes) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[32]
+	mi := &file_plugin_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2183,7 +2243,7 @@ func (x *Nodes) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Nodes.ProtoReflect.Descriptor instead.
 func (*Nodes) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{32}
+	return file_plugin_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Nodes) GetNodes() []*Node {
@@ -2211,20 +2271,24 @@ const file_plugin_proto_rawDesc = "" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x18\n" +
 	"\asetting\x18\x02 \x01(\tR\asetting\x12\x14\n" +
 	"\x05value\x18\x03 \x01(\tR\x05value\x12\x16\n" +
-	"\x06unless\x18\x04 \x01(\tR\x06unless\"\xa4\x01\n" +
+	"\x06unless\x18\x04 \x01(\tR\x06unless\"\xbc\x01\n" +
 	"\aSetting\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x10\n" +
 	"\x03doc\x18\x03 \x01(\tR\x03doc\x12!\n" +
 	"\fdefault_json\x18\x04 \x01(\fR\vdefaultJson\x12\x1a\n" +
 	"\brequired\x18\x05 \x01(\bR\brequired\x12 \n" +
-	"\voperational\x18\x06 \x01(\bR\voperational\"\x1e\n" +
+	"\voperational\x18\x06 \x01(\bR\voperational\x12\x16\n" +
+	"\x06remote\x18\a \x01(\bR\x06remote\"\x1e\n" +
 	"\bSettings\x12\x12\n" +
 	"\x04json\x18\x01 \x01(\fR\x04json\"@\n" +
 	"\n" +
 	"Configured\x12\x18\n" +
 	"\aproblem\x18\x01 \x01(\tR\aproblem\x12\x18\n" +
-	"\asetting\x18\x02 \x01(\tR\asetting\">\n" +
+	"\asetting\x18\x02 \x01(\tR\asetting\";\n" +
+	"\aOutlook\x12\x16\n" +
+	"\x06layers\x18\x01 \x03(\x03R\x06layers\x12\x18\n" +
+	"\areserve\x18\x02 \x01(\x03R\areserve\">\n" +
 	"\bCapacity\x12\x1a\n" +
 	"\brequests\x18\x01 \x01(\x03R\brequests\x12\x16\n" +
 	"\x06tokens\x18\x02 \x01(\x03R\x06tokens\"\x8c\x01\n" +
@@ -2349,10 +2413,12 @@ const file_plugin_proto_rawDesc = "" +
 	"\bfinished\x18\x04 \x01(\bR\bfinished\x12\x14\n" +
 	"\x05class\x18\x05 \x01(\x03R\x05class\"3\n" +
 	"\x05Nodes\x12*\n" +
-	"\x05nodes\x18\x01 \x03(\v2\x14.ivfx.plugin.v1.NodeR\x05nodes2\x86\x01\n" +
+	"\x05nodes\x18\x01 \x03(\v2\x14.ivfx.plugin.v1.NodeR\x05nodes2\xf7\x01\n" +
 	"\x06Plugin\x129\n" +
 	"\bDescribe\x12\x15.ivfx.plugin.v1.Empty\x1a\x16.ivfx.plugin.v1.Schema\x12A\n" +
-	"\tConfigure\x12\x18.ivfx.plugin.v1.Settings\x1a\x1a.ivfx.plugin.v1.Configured2\xff\x01\n" +
+	"\tConfigure\x12\x18.ivfx.plugin.v1.Settings\x1a\x1a.ivfx.plugin.v1.Configured\x128\n" +
+	"\x06Expect\x12\x17.ivfx.plugin.v1.Outlook\x1a\x15.ivfx.plugin.v1.Empty\x125\n" +
+	"\x05Fetch\x12\x15.ivfx.plugin.v1.Empty\x1a\x15.ivfx.plugin.v1.Empty2\xff\x01\n" +
 	"\tGenerator\x12>\n" +
 	"\vGetCapacity\x12\x15.ivfx.plugin.v1.Empty\x1a\x18.ivfx.plugin.v1.Capacity\x128\n" +
 	"\bGetModel\x12\x15.ivfx.plugin.v1.Empty\x1a\x15.ivfx.plugin.v1.Model\x129\n" +
@@ -2380,7 +2446,7 @@ func file_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 33)
+var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
 var file_plugin_proto_goTypes = []any{
 	(Prompt_Form)(0),     // 0: ivfx.plugin.v1.Prompt.Form
 	(*Empty)(nil),        // 1: ivfx.plugin.v1.Empty
@@ -2389,78 +2455,83 @@ var file_plugin_proto_goTypes = []any{
 	(*Setting)(nil),      // 4: ivfx.plugin.v1.Setting
 	(*Settings)(nil),     // 5: ivfx.plugin.v1.Settings
 	(*Configured)(nil),   // 6: ivfx.plugin.v1.Configured
-	(*Capacity)(nil),     // 7: ivfx.plugin.v1.Capacity
-	(*Model)(nil),        // 8: ivfx.plugin.v1.Model
-	(*Prompt)(nil),       // 9: ivfx.plugin.v1.Prompt
-	(*Encoded)(nil),      // 10: ivfx.plugin.v1.Encoded
-	(*Request)(nil),      // 11: ivfx.plugin.v1.Request
-	(*Token)(nil),        // 12: ivfx.plugin.v1.Token
-	(*Tokens)(nil),       // 13: ivfx.plugin.v1.Tokens
-	(*Needs)(nil),        // 14: ivfx.plugin.v1.Needs
-	(*Source)(nil),       // 15: ivfx.plugin.v1.Source
-	(*Prefix)(nil),       // 16: ivfx.plugin.v1.Prefix
-	(*State)(nil),        // 17: ivfx.plugin.v1.State
-	(*Prefixes)(nil),     // 18: ivfx.plugin.v1.Prefixes
-	(*Score)(nil),        // 19: ivfx.plugin.v1.Score
-	(*Scores)(nil),       // 20: ivfx.plugin.v1.Scores
-	(*TrainingPart)(nil), // 21: ivfx.plugin.v1.TrainingPart
-	(*Example)(nil),      // 22: ivfx.plugin.v1.Example
-	(*Label)(nil),        // 23: ivfx.plugin.v1.Label
-	(*Trained)(nil),      // 24: ivfx.plugin.v1.Trained
-	(*Epoch)(nil),        // 25: ivfx.plugin.v1.Epoch
-	(*Weights)(nil),      // 26: ivfx.plugin.v1.Weights
-	(*Shape)(nil),        // 27: ivfx.plugin.v1.Shape
-	(*SearchInput)(nil),  // 28: ivfx.plugin.v1.SearchInput
-	(*SearchOutput)(nil), // 29: ivfx.plugin.v1.SearchOutput
-	(*Expansion)(nil),    // 30: ivfx.plugin.v1.Expansion
-	(*Result)(nil),       // 31: ivfx.plugin.v1.Result
-	(*Node)(nil),         // 32: ivfx.plugin.v1.Node
-	(*Nodes)(nil),        // 33: ivfx.plugin.v1.Nodes
+	(*Outlook)(nil),      // 7: ivfx.plugin.v1.Outlook
+	(*Capacity)(nil),     // 8: ivfx.plugin.v1.Capacity
+	(*Model)(nil),        // 9: ivfx.plugin.v1.Model
+	(*Prompt)(nil),       // 10: ivfx.plugin.v1.Prompt
+	(*Encoded)(nil),      // 11: ivfx.plugin.v1.Encoded
+	(*Request)(nil),      // 12: ivfx.plugin.v1.Request
+	(*Token)(nil),        // 13: ivfx.plugin.v1.Token
+	(*Tokens)(nil),       // 14: ivfx.plugin.v1.Tokens
+	(*Needs)(nil),        // 15: ivfx.plugin.v1.Needs
+	(*Source)(nil),       // 16: ivfx.plugin.v1.Source
+	(*Prefix)(nil),       // 17: ivfx.plugin.v1.Prefix
+	(*State)(nil),        // 18: ivfx.plugin.v1.State
+	(*Prefixes)(nil),     // 19: ivfx.plugin.v1.Prefixes
+	(*Score)(nil),        // 20: ivfx.plugin.v1.Score
+	(*Scores)(nil),       // 21: ivfx.plugin.v1.Scores
+	(*TrainingPart)(nil), // 22: ivfx.plugin.v1.TrainingPart
+	(*Example)(nil),      // 23: ivfx.plugin.v1.Example
+	(*Label)(nil),        // 24: ivfx.plugin.v1.Label
+	(*Trained)(nil),      // 25: ivfx.plugin.v1.Trained
+	(*Epoch)(nil),        // 26: ivfx.plugin.v1.Epoch
+	(*Weights)(nil),      // 27: ivfx.plugin.v1.Weights
+	(*Shape)(nil),        // 28: ivfx.plugin.v1.Shape
+	(*SearchInput)(nil),  // 29: ivfx.plugin.v1.SearchInput
+	(*SearchOutput)(nil), // 30: ivfx.plugin.v1.SearchOutput
+	(*Expansion)(nil),    // 31: ivfx.plugin.v1.Expansion
+	(*Result)(nil),       // 32: ivfx.plugin.v1.Result
+	(*Node)(nil),         // 33: ivfx.plugin.v1.Node
+	(*Nodes)(nil),        // 34: ivfx.plugin.v1.Nodes
 }
 var file_plugin_proto_depIdxs = []int32{
 	4,  // 0: ivfx.plugin.v1.Schema.settings:type_name -> ivfx.plugin.v1.Setting
 	3,  // 1: ivfx.plugin.v1.Schema.presets:type_name -> ivfx.plugin.v1.Preset
 	0,  // 2: ivfx.plugin.v1.Prompt.form:type_name -> ivfx.plugin.v1.Prompt.Form
-	12, // 3: ivfx.plugin.v1.Tokens.tokens:type_name -> ivfx.plugin.v1.Token
-	15, // 4: ivfx.plugin.v1.Needs.source:type_name -> ivfx.plugin.v1.Source
-	17, // 5: ivfx.plugin.v1.Prefix.states:type_name -> ivfx.plugin.v1.State
-	16, // 6: ivfx.plugin.v1.Prefixes.prefixes:type_name -> ivfx.plugin.v1.Prefix
-	19, // 7: ivfx.plugin.v1.Scores.scores:type_name -> ivfx.plugin.v1.Score
-	15, // 8: ivfx.plugin.v1.TrainingPart.source:type_name -> ivfx.plugin.v1.Source
-	22, // 9: ivfx.plugin.v1.TrainingPart.example:type_name -> ivfx.plugin.v1.Example
-	16, // 10: ivfx.plugin.v1.Example.prefix:type_name -> ivfx.plugin.v1.Prefix
-	23, // 11: ivfx.plugin.v1.Example.labels:type_name -> ivfx.plugin.v1.Label
-	25, // 12: ivfx.plugin.v1.Trained.history:type_name -> ivfx.plugin.v1.Epoch
-	33, // 13: ivfx.plugin.v1.SearchInput.children:type_name -> ivfx.plugin.v1.Nodes
-	30, // 14: ivfx.plugin.v1.SearchOutput.expand:type_name -> ivfx.plugin.v1.Expansion
-	31, // 15: ivfx.plugin.v1.SearchOutput.result:type_name -> ivfx.plugin.v1.Result
-	32, // 16: ivfx.plugin.v1.Nodes.nodes:type_name -> ivfx.plugin.v1.Node
+	13, // 3: ivfx.plugin.v1.Tokens.tokens:type_name -> ivfx.plugin.v1.Token
+	16, // 4: ivfx.plugin.v1.Needs.source:type_name -> ivfx.plugin.v1.Source
+	18, // 5: ivfx.plugin.v1.Prefix.states:type_name -> ivfx.plugin.v1.State
+	17, // 6: ivfx.plugin.v1.Prefixes.prefixes:type_name -> ivfx.plugin.v1.Prefix
+	20, // 7: ivfx.plugin.v1.Scores.scores:type_name -> ivfx.plugin.v1.Score
+	16, // 8: ivfx.plugin.v1.TrainingPart.source:type_name -> ivfx.plugin.v1.Source
+	23, // 9: ivfx.plugin.v1.TrainingPart.example:type_name -> ivfx.plugin.v1.Example
+	17, // 10: ivfx.plugin.v1.Example.prefix:type_name -> ivfx.plugin.v1.Prefix
+	24, // 11: ivfx.plugin.v1.Example.labels:type_name -> ivfx.plugin.v1.Label
+	26, // 12: ivfx.plugin.v1.Trained.history:type_name -> ivfx.plugin.v1.Epoch
+	34, // 13: ivfx.plugin.v1.SearchInput.children:type_name -> ivfx.plugin.v1.Nodes
+	31, // 14: ivfx.plugin.v1.SearchOutput.expand:type_name -> ivfx.plugin.v1.Expansion
+	32, // 15: ivfx.plugin.v1.SearchOutput.result:type_name -> ivfx.plugin.v1.Result
+	33, // 16: ivfx.plugin.v1.Nodes.nodes:type_name -> ivfx.plugin.v1.Node
 	1,  // 17: ivfx.plugin.v1.Plugin.Describe:input_type -> ivfx.plugin.v1.Empty
 	5,  // 18: ivfx.plugin.v1.Plugin.Configure:input_type -> ivfx.plugin.v1.Settings
-	1,  // 19: ivfx.plugin.v1.Generator.GetCapacity:input_type -> ivfx.plugin.v1.Empty
-	1,  // 20: ivfx.plugin.v1.Generator.GetModel:input_type -> ivfx.plugin.v1.Empty
-	9,  // 21: ivfx.plugin.v1.Generator.Encode:input_type -> ivfx.plugin.v1.Prompt
-	11, // 22: ivfx.plugin.v1.Generator.Generate:input_type -> ivfx.plugin.v1.Request
-	1,  // 23: ivfx.plugin.v1.ValueFn.GetNeeds:input_type -> ivfx.plugin.v1.Empty
-	18, // 24: ivfx.plugin.v1.ValueFn.Score:input_type -> ivfx.plugin.v1.Prefixes
-	21, // 25: ivfx.plugin.v1.ValueFn.Train:input_type -> ivfx.plugin.v1.TrainingPart
-	26, // 26: ivfx.plugin.v1.ValueFn.Load:input_type -> ivfx.plugin.v1.Weights
-	1,  // 27: ivfx.plugin.v1.Searcher.GetShape:input_type -> ivfx.plugin.v1.Empty
-	28, // 28: ivfx.plugin.v1.Searcher.Search:input_type -> ivfx.plugin.v1.SearchInput
-	2,  // 29: ivfx.plugin.v1.Plugin.Describe:output_type -> ivfx.plugin.v1.Schema
-	6,  // 30: ivfx.plugin.v1.Plugin.Configure:output_type -> ivfx.plugin.v1.Configured
-	7,  // 31: ivfx.plugin.v1.Generator.GetCapacity:output_type -> ivfx.plugin.v1.Capacity
-	8,  // 32: ivfx.plugin.v1.Generator.GetModel:output_type -> ivfx.plugin.v1.Model
-	10, // 33: ivfx.plugin.v1.Generator.Encode:output_type -> ivfx.plugin.v1.Encoded
-	13, // 34: ivfx.plugin.v1.Generator.Generate:output_type -> ivfx.plugin.v1.Tokens
-	14, // 35: ivfx.plugin.v1.ValueFn.GetNeeds:output_type -> ivfx.plugin.v1.Needs
-	20, // 36: ivfx.plugin.v1.ValueFn.Score:output_type -> ivfx.plugin.v1.Scores
-	24, // 37: ivfx.plugin.v1.ValueFn.Train:output_type -> ivfx.plugin.v1.Trained
-	1,  // 38: ivfx.plugin.v1.ValueFn.Load:output_type -> ivfx.plugin.v1.Empty
-	27, // 39: ivfx.plugin.v1.Searcher.GetShape:output_type -> ivfx.plugin.v1.Shape
-	29, // 40: ivfx.plugin.v1.Searcher.Search:output_type -> ivfx.plugin.v1.SearchOutput
-	29, // [29:41] is the sub-list for method output_type
-	17, // [17:29] is the sub-list for method input_type
+	7,  // 19: ivfx.plugin.v1.Plugin.Expect:input_type -> ivfx.plugin.v1.Outlook
+	1,  // 20: ivfx.plugin.v1.Plugin.Fetch:input_type -> ivfx.plugin.v1.Empty
+	1,  // 21: ivfx.plugin.v1.Generator.GetCapacity:input_type -> ivfx.plugin.v1.Empty
+	1,  // 22: ivfx.plugin.v1.Generator.GetModel:input_type -> ivfx.plugin.v1.Empty
+	10, // 23: ivfx.plugin.v1.Generator.Encode:input_type -> ivfx.plugin.v1.Prompt
+	12, // 24: ivfx.plugin.v1.Generator.Generate:input_type -> ivfx.plugin.v1.Request
+	1,  // 25: ivfx.plugin.v1.ValueFn.GetNeeds:input_type -> ivfx.plugin.v1.Empty
+	19, // 26: ivfx.plugin.v1.ValueFn.Score:input_type -> ivfx.plugin.v1.Prefixes
+	22, // 27: ivfx.plugin.v1.ValueFn.Train:input_type -> ivfx.plugin.v1.TrainingPart
+	27, // 28: ivfx.plugin.v1.ValueFn.Load:input_type -> ivfx.plugin.v1.Weights
+	1,  // 29: ivfx.plugin.v1.Searcher.GetShape:input_type -> ivfx.plugin.v1.Empty
+	29, // 30: ivfx.plugin.v1.Searcher.Search:input_type -> ivfx.plugin.v1.SearchInput
+	2,  // 31: ivfx.plugin.v1.Plugin.Describe:output_type -> ivfx.plugin.v1.Schema
+	6,  // 32: ivfx.plugin.v1.Plugin.Configure:output_type -> ivfx.plugin.v1.Configured
+	1,  // 33: ivfx.plugin.v1.Plugin.Expect:output_type -> ivfx.plugin.v1.Empty
+	1,  // 34: ivfx.plugin.v1.Plugin.Fetch:output_type -> ivfx.plugin.v1.Empty
+	8,  // 35: ivfx.plugin.v1.Generator.GetCapacity:output_type -> ivfx.plugin.v1.Capacity
+	9,  // 36: ivfx.plugin.v1.Generator.GetModel:output_type -> ivfx.plugin.v1.Model
+	11, // 37: ivfx.plugin.v1.Generator.Encode:output_type -> ivfx.plugin.v1.Encoded
+	14, // 38: ivfx.plugin.v1.Generator.Generate:output_type -> ivfx.plugin.v1.Tokens
+	15, // 39: ivfx.plugin.v1.ValueFn.GetNeeds:output_type -> ivfx.plugin.v1.Needs
+	21, // 40: ivfx.plugin.v1.ValueFn.Score:output_type -> ivfx.plugin.v1.Scores
+	25, // 41: ivfx.plugin.v1.ValueFn.Train:output_type -> ivfx.plugin.v1.Trained
+	1,  // 42: ivfx.plugin.v1.ValueFn.Load:output_type -> ivfx.plugin.v1.Empty
+	28, // 43: ivfx.plugin.v1.Searcher.GetShape:output_type -> ivfx.plugin.v1.Shape
+	30, // 44: ivfx.plugin.v1.Searcher.Search:output_type -> ivfx.plugin.v1.SearchOutput
+	31, // [31:45] is the sub-list for method output_type
+	17, // [17:31] is the sub-list for method input_type
 	17, // [17:17] is the sub-list for extension type_name
 	17, // [17:17] is the sub-list for extension extendee
 	0,  // [0:17] is the sub-list for field type_name
@@ -2471,15 +2542,15 @@ func file_plugin_proto_init() {
 	if File_plugin_proto != nil {
 		return
 	}
-	file_plugin_proto_msgTypes[20].OneofWrappers = []any{
+	file_plugin_proto_msgTypes[21].OneofWrappers = []any{
 		(*TrainingPart_Source)(nil),
 		(*TrainingPart_Example)(nil),
 	}
-	file_plugin_proto_msgTypes[27].OneofWrappers = []any{
+	file_plugin_proto_msgTypes[28].OneofWrappers = []any{
 		(*SearchInput_Seed)(nil),
 		(*SearchInput_Children)(nil),
 	}
-	file_plugin_proto_msgTypes[28].OneofWrappers = []any{
+	file_plugin_proto_msgTypes[29].OneofWrappers = []any{
 		(*SearchOutput_Expand)(nil),
 		(*SearchOutput_Result)(nil),
 	}
@@ -2489,7 +2560,7 @@ func file_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plugin_proto_rawDesc), len(file_plugin_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   33,
+			NumMessages:   34,
 			NumExtensions: 0,
 			NumServices:   4,
 		},

@@ -25,6 +25,8 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	Plugin_Describe_FullMethodName  = "/ivfx.plugin.v1.Plugin/Describe"
 	Plugin_Configure_FullMethodName = "/ivfx.plugin.v1.Plugin/Configure"
+	Plugin_Expect_FullMethodName    = "/ivfx.plugin.v1.Plugin/Expect"
+	Plugin_Fetch_FullMethodName     = "/ivfx.plugin.v1.Plugin/Fetch"
 )
 
 // PluginClient is the client API for Plugin service.
@@ -37,6 +39,9 @@ type PluginClient interface {
 	// Configure comes before any other service is used. A plugin with a file or a model among
 	// its settings gets it twice: to check them with nothing fetched, then with the real paths.
 	Configure(ctx context.Context, in *Settings, opts ...grpc.CallOption) (*Configured, error)
+	// These two are optional: the host takes UNIMPLEMENTED for success.
+	Expect(ctx context.Context, in *Outlook, opts ...grpc.CallOption) (*Empty, error)
+	Fetch(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Empty, error)
 }
 
 type pluginClient struct {
@@ -67,6 +72,26 @@ func (c *pluginClient) Configure(ctx context.Context, in *Settings, opts ...grpc
 	return out, nil
 }
 
+func (c *pluginClient) Expect(ctx context.Context, in *Outlook, opts ...grpc.CallOption) (*Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Empty)
+	err := c.cc.Invoke(ctx, Plugin_Expect_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *pluginClient) Fetch(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Empty)
+	err := c.cc.Invoke(ctx, Plugin_Fetch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // PluginServer is the server API for Plugin service.
 // All implementations must embed UnimplementedPluginServer
 // for forward compatibility.
@@ -77,6 +102,9 @@ type PluginServer interface {
 	// Configure comes before any other service is used. A plugin with a file or a model among
 	// its settings gets it twice: to check them with nothing fetched, then with the real paths.
 	Configure(context.Context, *Settings) (*Configured, error)
+	// These two are optional: the host takes UNIMPLEMENTED for success.
+	Expect(context.Context, *Outlook) (*Empty, error)
+	Fetch(context.Context, *Empty) (*Empty, error)
 	mustEmbedUnimplementedPluginServer()
 }
 
@@ -92,6 +120,12 @@ func (UnimplementedPluginServer) Describe(context.Context, *Empty) (*Schema, err
 }
 func (UnimplementedPluginServer) Configure(context.Context, *Settings) (*Configured, error) {
 	return nil, status.Error(codes.Unimplemented, "method Configure not implemented")
+}
+func (UnimplementedPluginServer) Expect(context.Context, *Outlook) (*Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method Expect not implemented")
+}
+func (UnimplementedPluginServer) Fetch(context.Context, *Empty) (*Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method Fetch not implemented")
 }
 func (UnimplementedPluginServer) mustEmbedUnimplementedPluginServer() {}
 func (UnimplementedPluginServer) testEmbeddedByValue()                {}
@@ -150,6 +184,42 @@ func _Plugin_Configure_Handler(srv interface{}, ctx context.Context, dec func(in
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Plugin_Expect_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Outlook)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PluginServer).Expect(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Plugin_Expect_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PluginServer).Expect(ctx, req.(*Outlook))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _Plugin_Fetch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Empty)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PluginServer).Fetch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Plugin_Fetch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PluginServer).Fetch(ctx, req.(*Empty))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Plugin_ServiceDesc is the grpc.ServiceDesc for Plugin service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -164,6 +234,14 @@ var Plugin_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Configure",
 			Handler:    _Plugin_Configure_Handler,
+		},
+		{
+			MethodName: "Expect",
+			Handler:    _Plugin_Expect_Handler,
+		},
+		{
+			MethodName: "Fetch",
+			Handler:    _Plugin_Fetch_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -17,7 +17,7 @@ Its fields are the settings of its block, and `serve` runs it:
 
 from ._serve import serve
 from .generator import Form, Generator, Model, Prompt, Request, Token
-from .plugin import File, ModelFiles, Operational, Plugin, SettingError
+from .plugin import File, ModelFiles, Operational, Outlook, Plugin, Remote, SettingError
 from .searcher import PROMPT, Node, Searcher, Shape, Tree
 from .trainer import Epoch, Example, Trained, Trainer
 from .valuefn import Needs, Prefix, Score, Source, ValueFn
@@ -34,9 +34,11 @@ __all__ = [
     "Needs",
     "Node",
     "Operational",
+    "Outlook",
     "Plugin",
     "Prefix",
     "Prompt",
+    "Remote",
     "Request",
     "Score",
     "Searcher",

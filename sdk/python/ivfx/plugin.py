@@ -1,5 +1,6 @@
 """What the three kinds of plugin share: settings, and how their methods are called."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, TypeAlias, TypeVar
 
@@ -7,6 +8,20 @@ _T = TypeVar("_T")
 
 Operational: TypeAlias = Annotated[_T, "operational"]
 """Marks a setting that cannot change results, so that changing it keeps what is stored."""
+
+Remote: TypeAlias = Annotated[_T, "operational", "remote"]
+"""Marks an operational setting that makes the model run elsewhere. Where a block gives
+it, the host downloads all of the model but its weights."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What a run will ask of a plugin."""
+
+    layers: Sequence[int] = ()
+    """Every layer that requests will ask a generator for, rising."""
+    reserve: int = 0
+    """Bytes of this plugin's GPU to leave free for the plugins that load after it."""
 
 
 class Plugin:
@@ -29,6 +44,19 @@ class Plugin:
 
     def setup(self) -> None:
         """Load weights. It runs once, before the first real work, if there is any."""
+
+    def expect(self, outlook: Outlook) -> None:
+        """Take note of what is to come. It must be cheap, and load nothing.
+
+        It precedes the first encode, generate, score or train. A generator's `setup`
+        and `model` may come before it, since the default layer depends on the depth.
+        """
+
+    def fetch(self) -> None:
+        """Download what a run needs besides the settings' files, which are on disk.
+
+        `ivfx fetch` calls it, with no `setup`, on a machine that may have no GPU.
+        """
 
 
 class SettingError(ValueError):

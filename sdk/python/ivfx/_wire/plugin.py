@@ -5,7 +5,7 @@ import threading
 from typing import Any
 
 from .._revision import Revision
-from ..plugin import File, SettingError
+from ..plugin import File, Outlook, SettingError
 from ..trainer import Trainer
 from . import plugin_pb2 as pb
 from .faults import Mistake
@@ -57,6 +57,7 @@ class PluginService:
                     default_json=s.default_json,
                     required=s.required,
                     operational=s.operational,
+                    remote=s.remote,
                 )
                 for s in self.schema.settings
             ],
@@ -64,6 +65,16 @@ class PluginService:
 
     def Configure(self, settings: pb.Settings, context: object) -> pb.Configured:
         return self._configure(json.loads(settings.json) or {})
+
+    def Expect(self, outlook: pb.Outlook, context: object) -> pb.Empty:
+        instance = self.configured()
+        decoded = Outlook(tuple(outlook.layers), outlook.reserve)
+        self.turns.call(lambda: instance.expect(decoded))
+        return pb.Empty()
+
+    def Fetch(self, _: pb.Empty, context: object) -> pb.Empty:
+        self.turns.call(self.configured().fetch)
+        return pb.Empty()
 
     def _configure(self, given: dict[str, Any]) -> pb.Configured:
         try:

@@ -119,6 +119,14 @@ class Nodes(_message.Message):
     nodes: _containers.RepeatedCompositeFieldContainer[Node]
     def __init__(self, nodes: _Optional[_Iterable[_Union[Node, _Mapping]]] = ...) -> None: ...
 
+class Outlook(_message.Message):
+    __slots__ = ["layers", "reserve"]
+    LAYERS_FIELD_NUMBER: _ClassVar[int]
+    RESERVE_FIELD_NUMBER: _ClassVar[int]
+    layers: _containers.RepeatedScalarFieldContainer[int]
+    reserve: int
+    def __init__(self, layers: _Optional[_Iterable[int]] = ..., reserve: _Optional[int] = ...) -> None: ...
+
 class Prefix(_message.Message):
     __slots__ = ["finished", "log_probs", "problem", "states", "step_ends", "text", "tokens"]
     FINISHED_FIELD_NUMBER: _ClassVar[int]
@@ -253,20 +261,22 @@ class SearchOutput(_message.Message):
     def __init__(self, expand: _Optional[_Union[Expansion, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ...) -> None: ...
 
 class Setting(_message.Message):
-    __slots__ = ["default_json", "doc", "name", "operational", "required", "type"]
+    __slots__ = ["default_json", "doc", "name", "operational", "remote", "required", "type"]
     DEFAULT_JSON_FIELD_NUMBER: _ClassVar[int]
     DOC_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OPERATIONAL_FIELD_NUMBER: _ClassVar[int]
+    REMOTE_FIELD_NUMBER: _ClassVar[int]
     REQUIRED_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
     default_json: bytes
     doc: str
     name: str
     operational: bool
+    remote: bool
     required: bool
     type: str
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., doc: _Optional[str] = ..., default_json: _Optional[bytes] = ..., required: bool = ..., operational: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., doc: _Optional[str] = ..., default_json: _Optional[bytes] = ..., required: bool = ..., operational: bool = ..., remote: bool = ...) -> None: ...
 
 class Settings(_message.Message):
     __slots__ = ["json"]

@@ -35,7 +35,9 @@ class Setting:
         hint = hint_of(field, owner)
         self.name = field.name
         self.doc = doc_of(field.name, owner)
-        self.operational = "operational" in getattr(hint, "__metadata__", ())
+        marks = getattr(hint, "__metadata__", ())
+        self.operational = "operational" in marks
+        self.remote = "remote" in marks
         self.hint = plain(hint)
         if self.hint not in TYPES:
             raise TypeError(
