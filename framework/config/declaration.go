@@ -35,6 +35,7 @@ var blockLabels = map[string][]string{
 	"valuefn":   {"TYPE", "NAME"},
 	"searcher":  {"TYPE", "NAME"},
 	"table":     {"NAME"},
+	"slurm":     {},
 }
 
 func (l *loader) declareAll(body *hclsyntax.Body) (diags hcl.Diagnostics) {
@@ -53,13 +54,16 @@ func (l *loader) declareAll(body *hclsyntax.Body) (diags hcl.Diagnostics) {
 func (l *loader) declareBlock(block *hclsyntax.Block) hcl.Diagnostics {
 	labels, known := blockLabels[block.Type]
 	if !known {
-		return unknownBlock(block.DefRange(), block.Type, slices.Collect(maps.Keys(blockLabels)), "slurm")
+		return unknownBlock(block.DefRange(), block.Type, slices.Collect(maps.Keys(blockLabels)))
 	}
 	if diags := checkLabels(block, labels...); diags.HasErrors() {
 		return diags
 	}
 	if block.Type == "locals" {
 		return l.declareLocals(block)
+	}
+	if block.Type == "slurm" {
+		return l.declareSlurm(block)
 	}
 	d := &declaration{kind: block.Type, name: block.Labels[len(labels)-1], place: block.DefRange()}
 	d.evaluate = func() (cty.Value, hcl.Diagnostics) { return l.expand(d, block) }
@@ -83,6 +87,19 @@ func (l *loader) declareLocals(block *hclsyntax.Block) hcl.Diagnostics {
 		diags = append(diags, l.declare(&declaration{kind: "local", name: attr.Name, place: attr.NameRange, evaluate: evaluate})...)
 	}
 	return diags
+}
+
+func (l *loader) declareSlurm(block *hclsyntax.Block) hcl.Diagnostics {
+	d := &declaration{kind: block.Type, place: block.DefRange()}
+	if first := l.named[d.kind][d.name]; first != nil {
+		return blame(d.place, "there is a slurm block already, on %s line %d; join the two", first.place.Filename, first.place.Start.Line)
+	}
+	d.evaluate = func() (cty.Value, hcl.Diagnostics) {
+		decoder := scope{loader: l}.decoder(d.kind, d.kind, d.place, block.Body)
+		d.blocks = []any{decoder.slurm()}
+		return cty.NilVal, decoder.diags
+	}
+	return l.declare(d)
 }
 
 func (l *loader) declare(d *declaration) hcl.Diagnostics {

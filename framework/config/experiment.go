@@ -21,6 +21,7 @@ type Experiment struct {
 	ValueFns   []*ValueFn
 	Searchers  []*Searcher
 	Tables     []*Table
+	Slurm      *Slurm // nil if there is no such block
 }
 
 // A Plugin is the command that serves the blocks of one kind and type.

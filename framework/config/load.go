@@ -91,6 +91,8 @@ func (l *loader) experiment() *Experiment {
 				e.Searchers = append(e.Searchers, block)
 			case *Table:
 				e.Tables = append(e.Tables, block)
+			case *Slurm:
+				e.Slurm = block
 			}
 		}
 	}

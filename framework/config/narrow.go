@@ -52,7 +52,7 @@ func (e *Experiment) Needed() *Experiment {
 		}
 	}
 	return &Experiment{
-		Plugins: e.Plugins, Tables: e.Tables,
+		Plugins: e.Plugins, Tables: e.Tables, Slurm: e.Slurm,
 		Generators: among(e.Generators, needed), Datasets: among(e.Datasets, needed), Labels: among(e.Labels, needed),
 		ValueFns: among(e.ValueFns, needed), Searchers: among(e.Searchers, needed),
 	}

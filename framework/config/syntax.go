@@ -43,10 +43,7 @@ func checkNames(attrs hclsyntax.Attributes, known []string) (diags hcl.Diagnosti
 	return diags
 }
 
-func unknownBlock(place hcl.Range, blockType string, known []string, planned ...string) hcl.Diagnostics {
-	if slices.Contains(planned, blockType) {
-		return blame(place, "a %s block is not supported yet; remove it", blockType)
-	}
+func unknownBlock(place hcl.Range, blockType string, known []string) hcl.Diagnostics {
 	return blame(place, "a block of type %q does not belong here%s", blockType, suggest(blockType, known))
 }
 
