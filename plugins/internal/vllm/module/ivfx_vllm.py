@@ -1,0 +1,501 @@
+"""Has a vLLM server return hidden states with its completions. `ivfx` prints the flags for it.
+
+A request to /v1/completions carries
+
+    "kv_transfer_params": {"ivfx": {"layers": [15], "positions": [7, 11]}}
+
+and its reply has, in the same place, the "positions" that were reached, then the last that was
+fed, and their "data": base64 of little-endian bfloat16, [positions][layers][width].
+Layer k is the residual stream after k blocks. GET /v1/ivfx describes the server.
+
+Each of vLLM's three parts has a class here:
+
+    Worker      writes a row for every token beside its keys and values, in the same paged cache,
+                so that prefix caching, chunked prefill and preemption apply to rows too
+    Connector   tells the worker, from the scheduler, where a finished request's rows are
+    Middleware  collects the rows of many requests at once, and adds them to the replies
+
+No block is held back for a request: the worker copies the rows out before the next step can
+overwrite them. A row is stamped with its position and token, and is returned only if both match.
+"""
+
+import asyncio
+import base64
+import copy
+import struct
+import uuid
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Annotated, Any
+
+import torch
+import vllm
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+TESTED_RELEASE = "0.32"
+
+# Before the imports of vLLM's internals, which would fail less clearly.
+if not vllm.__version__.startswith(TESTED_RELEASE + "."):
+    raise RuntimeError(
+        f"ivfx_vllm fits vLLM {TESTED_RELEASE}, and this is {vllm.__version__}: "
+        f"install vllm=={TESTED_RELEASE}.0, or have another generator read the states"
+    )
+
+from fastapi import FastAPI, Request  # noqa: E402
+from starlette.types import ASGIApp, Receive, Scope, Send  # noqa: E402
+from vllm.config import VllmConfig, set_current_vllm_config  # noqa: E402
+from vllm.distributed.kv_transfer.kv_connector.v1 import base as kv  # noqa: E402
+from vllm.entrypoints.openai.completion.protocol import (  # noqa: E402
+    CompletionRequest,
+    CompletionResponse,
+)
+from vllm.entrypoints.serve.engine.protocol import ErrorResponse  # noqa: E402
+from vllm.logger import init_logger  # noqa: E402
+from vllm.model_executor.models import extract_hidden_states as cache_only  # noqa: E402
+from vllm.platforms import current_platform  # noqa: E402
+from vllm.utils.platform_utils import is_pin_memory_available  # noqa: E402
+from vllm.utils.torch_utils import async_tensor_h2d  # noqa: E402
+from vllm.v1.attention.backend import AttentionCGSupport  # noqa: E402
+from vllm.v1.core.sched.output import SchedulerOutput  # noqa: E402
+from vllm.v1.kv_cache_interface import KVCacheConfig  # noqa: E402
+from vllm.v1.request import Request as EngineRequest  # noqa: E402
+
+logger = init_logger("vllm.ivfx")
+
+PROTOCOL = 1
+
+# The models whose auxiliary outputs are known to be the residual stream after each block.
+ARCHITECTURES = (
+    "LlamaForCausalLM",
+    "MistralForCausalLM",
+    "Qwen2ForCausalLM",
+    "Qwen3ForCausalLM",
+)
+
+# A row is a stamp, of its position and its token, and then each layer's state in bfloat16.
+STAMP = struct.Struct("<qq")
+VALUE_BYTES = 2
+
+# The API server finds a stop string while the engine runs on, so a request that has stop strings
+# may have ended at any of this many last tokens. One that ended earlier is read again.
+OVERRUN = 16
+
+# The most rows that one copy holds in the device's memory.
+ROWS_PER_COPY = 2048
+
+
+def kept_layers(config: VllmConfig) -> list[int]:
+    """Return the layers whose states the server keeps, or refuse a server that cannot keep any."""
+    model, parallel = config.model_config, config.parallel_config
+    unsupported = {
+        "tensor parallelism: start one server a GPU": parallel.tensor_parallel_size > 1,
+        "pipeline parallelism: start one server a GPU": parallel.pipeline_parallel_size
+        > 1,
+        "data parallelism: start one server a GPU": parallel.data_parallel_size > 1,
+        "context parallelism: start one server a GPU": parallel.prefill_context_parallel_size
+        > 1,
+        "several API servers: drop --api-server-count": parallel._api_process_count > 1,
+        "speculative decoding: drop --speculative-config": config.speculative_config
+        is not None,
+        "prompt embeddings: drop --enable-prompt-embeds": model.enable_prompt_embeds,
+        "the pooling runner: drop --runner": model.runner_type != "generate",
+        f"{model.architecture}: it knows {', '.join(ARCHITECTURES)}": (
+            model.architecture not in ARCHITECTURES
+        ),
+    }
+    for setting, used in unsupported.items():
+        if used:
+            raise ValueError(f"ivfx_vllm cannot return states with {setting}")
+
+    extra, depth = config.additional_config, model.get_total_num_hidden_layers()
+    layers = extra.get("ivfx_layers") if isinstance(extra, dict) else None
+    if not (
+        layers
+        and isinstance(layers, list)
+        and all(k in range(1, depth + 1) for k in layers)
+    ):
+        raise ValueError(
+            f"ivfx_vllm needs --additional-config '{{\"ivfx_layers\": [...]}}' "
+            f"with layers from 1 to {depth}, and got {layers}"
+        )
+    return sorted(set(layers))
+
+
+def row_bytes(config: VllmConfig) -> int:
+    width = config.model_config.get_hidden_size()
+    return STAMP.size + len(kept_layers(config)) * width * VALUE_BYTES
+
+
+def cache_name(config: VllmConfig) -> str:
+    """Name the rows' cache as a layer after the last, since vLLM orders caches by that number."""
+    return f"cache_only_layers.{config.model_config.get_total_num_hidden_layers()}"
+
+
+Indices = list[Annotated[int, Field(ge=0, strict=True)]]
+
+
+class Ask(BaseModel):
+    """What a client asks for."""
+
+    model_config = ConfigDict(extra="forbid")
+    layers: Indices = Field(min_length=1)
+    positions: Indices = []
+
+
+class Ticket(BaseModel):
+    """What the API server asks of the engine: the rows at positions, and the last few."""
+
+    key: str
+    positions: Indices
+    last: int
+
+
+@dataclass
+class Finished(kv.KVConnectorMetadata):
+    """The cache slots of the requests that ended since the last step, by their tickets' keys."""
+
+    slots: dict[str, list[int]]
+
+
+class Connector(kv.KVConnectorBase_V1, kv.SupportsHMA):
+    """The scheduler's part."""
+
+    def __init__(
+        self,
+        config: VllmConfig,
+        role: kv.KVConnectorRole,
+        kv_cache_config: KVCacheConfig,
+    ) -> None:
+        super().__init__(config, role, kv_cache_config)
+        groups = kv_cache_config.kv_cache_groups
+        ours = [
+            i
+            for i, group in enumerate(groups)
+            if cache_name(config) in group.layer_names
+        ]
+        if not ours:
+            raise ValueError("ivfx_vllm.Connector needs --worker-cls ivfx_vllm.Worker")
+        self.group = ours[0]
+        self.block_size = groups[self.group].kv_cache_spec.block_size
+        self.finished = Finished({})
+
+    def request_finished_all_groups(
+        self, request: EngineRequest, block_ids: tuple[list[int], ...]
+    ) -> tuple[bool, None]:
+        try:  # Other endpoints pass on whatever a client sends, and an error here ends the engine.
+            ticket = Ticket.model_validate(
+                (request.kv_transfer_params or {})["ivfx_ticket"]
+            )
+        except (KeyError, TypeError, ValidationError):
+            return False, None
+        blocks, size = block_ids[self.group], self.block_size
+        fed = min(
+            request.num_computed_tokens, request.num_tokens - 1, len(blocks) * size
+        )
+        positions = {p for p in ticket.positions if p < fed}
+        positions.update(range(max(0, fed - ticket.last), fed))
+        self.finished.slots[ticket.key] = [
+            blocks[p // size] * size + p % size for p in positions
+        ]
+        return False, None
+
+    def build_connector_meta(self, scheduler_output: SchedulerOutput) -> Finished:
+        finished, self.finished = self.finished, Finished({})
+        return finished
+
+    # The rest of vLLM's interface moves keys and values, which this connector never does.
+
+    def get_num_new_matched_tokens(
+        self, *args: object, **kwargs: object
+    ) -> tuple[int, bool]:
+        return 0, False
+
+    def ignore(self, *args: object, **kwargs: object) -> None:
+        pass
+
+    update_state_after_alloc = start_load_kv = wait_for_layer_load = ignore
+    save_kv_layer = wait_for_save = ignore
+
+
+class GraphSafeBuilder(cache_only.CacheOnlyAttentionMetadataBuilder):
+    """Allows full CUDA graphs: a write reads only the slot mapping, as attention's own does."""
+
+    _cudagraph_support = AttentionCGSupport.ALWAYS
+
+
+class GraphSafeBackend(cache_only.CacheOnlyAttentionBackend):
+    @staticmethod
+    def get_builder_cls() -> type[GraphSafeBuilder]:
+        return GraphSafeBuilder
+
+
+class RowCache:
+    """The worker's part: a layer of the paged cache that holds a row for each token."""
+
+    def __init__(self, config: VllmConfig, model: Any) -> None:
+        cache_config = copy.copy(config.cache_config)
+        cache_config.cache_dtype = (
+            "bfloat16"  # whatever the model and its keys and values use
+        )
+        with set_current_vllm_config(config):
+            self.layer = cache_only.CacheOnlyAttentionLayer(
+                num_heads=1,
+                head_size=row_bytes(config) // VALUE_BYTES,
+                cache_config=cache_config,
+                prefix=cache_name(config),
+            )
+        self.layer.attn_backend = GraphSafeBackend
+        self.copies: list[tuple[Finished, torch.Tensor, torch.Event]] = []
+        model.set_aux_hidden_state_layers(tuple(kept_layers(config)))
+        # Only the inner model is compiled. The outer one's hook is within a full CUDA graph.
+        model.register_forward_hook(self.write, with_kwargs=True)
+
+    def write(
+        self,
+        model: torch.nn.Module,
+        args: tuple[()],
+        inputs: dict[str, torch.Tensor],
+        outputs: tuple[torch.Tensor, list[torch.Tensor]],
+    ) -> torch.Tensor:
+        """Store the states of a forward pass, and leave the output that the runner expects."""
+        final, states = outputs
+        stamps = torch.stack(
+            [inputs["positions"].long(), inputs["input_ids"].long()], dim=1
+        )
+        rows = torch.cat(
+            [stamps.view(torch.bfloat16), *(s.bfloat16() for s in states)], dim=1
+        )
+        if self.layer.kv_cache.numel():  # Memory is profiled before there is a cache.
+            cache_only.unified_kv_cache_update(rows[:, None], self.layer.layer_name)
+        return final
+
+    def copy_out(self, finished: Finished) -> None:
+        """Queue a copy of rows to the host, without waiting for the device."""
+        cache = self.layer.kv_cache
+        _, _, block_size, columns = cache.shape
+        wanted = [slot for slots in finished.slots.values() for slot in slots]
+        rows = torch.empty(
+            (len(wanted), columns),
+            dtype=cache.dtype,
+            device="cpu",
+            pin_memory=is_pin_memory_available(),
+        )
+        slots = async_tensor_h2d(wanted, cache.device, torch.int64)
+        for part, at in zip(
+            rows.split(ROWS_PER_COPY), slots.split(ROWS_PER_COPY), strict=True
+        ):
+            part.copy_(cache[at // block_size, 0, at % block_size], non_blocking=True)
+        done = torch.Event()
+        done.record()
+        self.copies.append((finished, rows, done))
+
+    def collect(self) -> dict[str, bytes]:
+        """Return, and forget, the rows of every request that has been copied out."""
+        parcels = {}
+        for finished, rows, done in self.copies:
+            done.synchronize()  # The copy is ahead of the step in flight, so this is brief.
+            parts = rows.view(torch.uint8).split(
+                [len(s) for s in finished.slots.values()]
+            )
+            for key, part in zip(finished.slots, parts, strict=True):
+                parcels[key] = part.numpy().tobytes()
+        self.copies.clear()
+        return parcels
+
+
+def __getattr__(name: str) -> type:
+    """Define Worker on demand, since only a worker's process may import its base."""
+    if name != "Worker":
+        raise AttributeError(name)
+    base: Any
+    if current_platform.is_cpu():
+        from vllm.v1.worker.cpu_worker import CPUWorker as base
+    elif current_platform.is_cuda_alike():
+        from vllm.v1.worker.gpu_worker import Worker as base
+    else:
+        raise ValueError(
+            f"ivfx_vllm runs on CUDA, ROCm and CPUs, not {current_platform.device_name}"
+        )
+
+    class Worker(base):  # type: ignore[misc]
+        def __init__(self, vllm_config: VllmConfig, **kwargs: object) -> None:
+            kept_layers(vllm_config)  # Refuse before any weights load.
+            super().__init__(vllm_config, **kwargs)
+
+        def load_model(self, **kwargs: object) -> None:
+            super().load_model(**kwargs)
+            self.rows = RowCache(self.vllm_config, self.get_model())
+
+        def execute_model(self, scheduler_output: SchedulerOutput) -> object:
+            # This is the first step that may reuse the blocks of the requests that have ended.
+            finished = scheduler_output.kv_connector_metadata
+            if isinstance(finished, Finished) and finished.slots:
+                self.rows.copy_out(finished)
+            return super().execute_model(scheduler_output)
+
+        def ivfx_collect(self) -> dict[str, bytes]:
+            return self.rows.collect()
+
+    return Worker
+
+
+Reply = AsyncGenerator[str, None] | CompletionResponse | ErrorResponse
+
+# States by their stamp: a position, and the token that was fed there.
+Rows = dict[tuple[int, ...], memoryview]
+
+
+class Completions:
+    """The API server's part: it wraps vLLM's handler of /v1/completions."""
+
+    def __init__(self, app: FastAPI) -> None:
+        self.engine = app.state.engine_client
+        config = self.engine.vllm_config
+        self.layers, self.row_bytes = kept_layers(config), row_bytes(config)
+        self.config: VllmConfig = config
+        self.parcels: dict[str, bytes | None] = {}  # of the requests under way, by key
+        self.collecting: asyncio.Task[None] | None = None
+        handler = app.state.openai_serving_completion
+        self.complete, self.refuse = (
+            handler.create_completion,
+            handler.create_error_response,
+        )
+        handler.create_completion = self.create
+        app.add_api_route("/v1/ivfx", self.describe)
+
+    async def describe(self) -> dict[str, object]:
+        model = self.config.model_config
+        return {
+            "protocol": PROTOCOL,
+            "layers": self.layers,
+            "width": model.get_hidden_size(),
+            "model": model.model,
+            "revision": model.revision,
+            "dtype": str(model.dtype).removeprefix("torch."),
+            "quantization": model.quantization,
+            "kv_cache_dtype": self.config.cache_config.cache_dtype,
+        }
+
+    async def create(self, request: CompletionRequest, http: Request) -> Reply:
+        reply: Reply
+        if "ivfx" not in (request.kv_transfer_params or {}):
+            reply = await self.complete(request, http)
+            return reply
+        try:
+            ask = self.parse(request)
+        except ValueError as error:
+            reply = self.refuse(f"ivfx_vllm: {error}")
+            return reply
+
+        reply, rows = await self.run(request, http, ask.positions)
+        if not isinstance(reply, CompletionResponse):
+            return reply
+        choice = reply.choices[0]
+        fed = [*(choice.prompt_token_ids or []), *(choice.token_ids or [])[:-1]]
+        if not request.return_token_ids:
+            choice.prompt_token_ids = choice.token_ids = None
+        positions = [*(p for p in ask.positions if p < len(fed) - 1), len(fed) - 1]
+        stamps = [(p, fed[p]) for p in positions]
+
+        if not all(stamp in rows for stamp in stamps):
+            logger.info("Reading %d tokens again, whose states were gone", len(fed))
+            again = CompletionRequest(
+                model=request.model,
+                prompt=fed,
+                max_tokens=1,
+                cache_salt=request.cache_salt,
+            )
+            _, rows = await self.run(again, http, positions)
+        if not all(stamp in rows for stamp in stamps):
+            raise RuntimeError(
+                "ivfx_vllm: the cache does not hold the states of these tokens: "
+                "try --enforce-eager, or have another generator read the states"
+            )
+
+        size = self.config.model_config.get_hidden_size() * VALUE_BYTES
+        offsets = [self.layers.index(layer) * size for layer in ask.layers]
+        data = b"".join(
+            rows[stamp][at : at + size] for stamp in stamps for at in offsets
+        )
+        reply.kv_transfer_params = {
+            "ivfx": {"positions": positions, "data": base64.b64encode(data).decode()}
+        }
+        return reply
+
+    def parse(self, request: CompletionRequest) -> Ask:
+        try:
+            ask = Ask.model_validate((request.kv_transfer_params or {})["ivfx"])
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, ("kv_transfer_params.ivfx", *first["loc"])))
+            raise ValueError(f"{place}: {first['msg']}") from None
+        prompt = request.prompt
+        if not (isinstance(prompt, list) and prompt and isinstance(prompt[0], int)):
+            raise ValueError("states need a prompt that is one list of token ids")
+        if (
+            request.stream
+            or request.n != 1
+            or request.use_beam_search
+            or request.max_tokens == 0
+        ):
+            raise ValueError(
+                "states need n = 1, max_tokens > 0, no stream and no beam search"
+            )
+        if any(a >= b for a, b in pairwise(ask.positions)):
+            raise ValueError("positions must rise")
+        if len(set(ask.layers)) < len(ask.layers):
+            raise ValueError(f"layers {ask.layers} repeat")
+        if not set(ask.layers) <= set(self.layers):
+            raise ValueError(
+                f"this server keeps layers {self.layers}, not {ask.layers}: "
+                "add them to ivfx_layers in its --additional-config"
+            )
+        return ask
+
+    async def run(
+        self, request: CompletionRequest, http: Request, positions: list[int]
+    ) -> tuple[Reply, Rows]:
+        """Complete a request, and return the rows that the engine had when it ended."""
+        ticket = Ticket(
+            key=uuid.uuid4().hex,
+            positions=positions,
+            last=OVERRUN if request.stop else 1,
+        )
+        params = {"ivfx_ticket": ticket.model_dump()}
+        request = request.model_copy(
+            update={"kv_transfer_params": params, "return_token_ids": True}
+        )
+        self.parcels[ticket.key] = None
+        try:
+            reply = await self.complete(request, http)
+            if not isinstance(reply, CompletionResponse):
+                return reply, {}
+            while (parcel := self.parcels[ticket.key]) is None:
+                if self.collecting is None or self.collecting.done():
+                    self.collecting = asyncio.create_task(self.collect())
+                await asyncio.shield(self.collecting)
+        finally:
+            del self.parcels[ticket.key]
+        view, size = memoryview(parcel), self.row_bytes
+        rows = (view[at : at + size] for at in range(0, len(view), size))
+        return reply, {STAMP.unpack_from(row): row[STAMP.size :] for row in rows}
+
+    async def collect(self) -> None:
+        """Fetch all rows in one call to the engine, and drop those whose client has gone."""
+        (parcels,) = await self.engine.collective_rpc("ivfx_collect")
+        self.parcels.update(
+            {key: parcels[key] for key in parcels if key in self.parcels}
+        )
+
+
+class Middleware:
+    """Installs Completions at start-up. It answers nothing itself, so vLLM checks every API key."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            Completions(scope["app"])
+        await self.app(scope, receive, send)
