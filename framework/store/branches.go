@@ -44,28 +44,44 @@ var ErrSecondWriter = errors.New("a branch was extended twice from one point")
 
 // Append adds a segment to a branch.
 func (s *Store) Append(b Branch, g Segment) error {
+	f, err := s.claim(b.Tree)
+	if err != nil {
+		return err
+	}
+	return f.append(b, g)
+}
+
+func (f *file) append(b Branch, g Segment) error {
 	if g.Start == b.At+len(b.Forced) {
-		_, err := s.write("INSERT OR IGNORE INTO branches VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		_, err := f.write("INSERT OR IGNORE INTO branches VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
 			b.Tree[:], b.Key[:], b.Kind, b.Parent[:], b.At, b.Number, pack(b.Forced), b.Closing)
 		if err != nil {
 			return err
 		}
 	}
-	added, err := s.write("INSERT OR IGNORE INTO segments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	added, err := f.write("INSERT OR IGNORE INTO segments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		b.Tree[:], b.Key[:], g.Start, pack(g.Tokens), pack(g.LogProbs), pack(g.Sizes),
 		append([]byte{}, g.Text...), string(g.Finish), g.StopSize)
 	if err == nil && !added {
-		return s.wrap(ErrSecondWriter)
+		return f.wrap(ErrSecondWriter)
 	}
 	return err
 }
 
 // Segments returns what a branch has grown, in order.
-func (s *Store) Segments(b Branch) (segments []Segment, err error) {
+func (s *Store) Segments(b Branch) ([]Segment, error) {
+	f, err := s.home(b.Tree)
+	if err != nil {
+		return nil, err
+	}
+	return f.segments(b)
+}
+
+func (f *file) segments(b Branch) (segments []Segment, err error) {
 	const query = `SELECT start, tokens, log_probs, sizes, text, finish, stop_size
 		FROM segments WHERE tree = ? AND branch = ? ORDER BY start`
 	next := b.At + len(b.Forced)
-	err = s.read(query, []any{b.Tree[:], b.Key[:]}, func(rows *sql.Rows) error {
+	err = f.read(query, []any{b.Tree[:], b.Key[:]}, func(rows *sql.Rows) error {
 		var g Segment
 		var tokens, logProbs, sizes []byte
 		if err := rows.Scan(&g.Start, &tokens, &logProbs, &sizes, &g.Text, &g.Finish, &g.StopSize); err != nil {
@@ -81,15 +97,17 @@ func (s *Store) Segments(b Branch) (segments []Segment, err error) {
 	return segments, err
 }
 
-// KeepState stores the state that follows a prefix, unless one is there already.
-func (s *Store) KeepState(tree, prefix Key, layer int, vector []byte) error {
-	_, err := s.write("INSERT OR IGNORE INTO states VALUES (?, ?, ?, ?)", tree[:], prefix[:], layer, vector)
-	return err
-}
-
-// State returns the state that follows a prefix, or nil.
-func (s *Store) State(tree, prefix Key, layer int) ([]byte, error) {
-	return s.readBlob("SELECT vector FROM states WHERE tree = ? AND prefix = ? AND layer = ?", tree[:], prefix[:], layer)
+// branches returns those of a tree that have grown.
+func (f *file) branches(tree Key) (branches []Branch, err error) {
+	err = f.read("SELECT key, kind, parent, at, number, forced, closing FROM branches WHERE tree = ?", []any{tree[:]}, func(rows *sql.Rows) error {
+		b := Branch{Tree: tree}
+		var forced []byte
+		err := rows.Scan(&b.Key, &b.Kind, &b.Parent, &b.At, &b.Number, &forced, &b.Closing)
+		b.Forced = unpack[int32](forced)
+		branches = append(branches, b)
+		return err
+	})
+	return branches, err
 }
 
 // pack never returns nil, which SQLite would take for NULL.

@@ -52,3 +52,13 @@ func (k *Key) UnmarshalText(text []byte) error {
 	_, err := hex.Decode(k[:], text)
 	return err
 }
+
+// Scan reads a key from a column.
+func (k *Key) Scan(column any) error {
+	raw, _ := column.([]byte)
+	if len(raw) != len(k) {
+		return fmt.Errorf("%x is not a key", raw)
+	}
+	*k = Key(raw)
+	return nil
+}

@@ -14,18 +14,41 @@ type Record[T any] struct {
 
 // Get returns the stored value, if there is one.
 func (r Record[T]) Get(s *Store) (value T, ok bool, err error) {
-	encoded, err := s.readBlob("SELECT value FROM records WHERE tree = ? AND kind = ? AND key = ?", r.Tree[:], r.Kind, r.Key[:])
+	files := s.files
+	if r.Tree != (Key{}) {
+		home, err := s.home(r.Tree)
+		if err != nil {
+			return value, false, err
+		}
+		files = []*file{home}
+	}
+	for _, f := range files {
+		if value, ok, err = r.getFrom(f); ok || err != nil {
+			break
+		}
+	}
+	return value, ok, err
+}
+
+func (r Record[T]) getFrom(f *file) (value T, ok bool, err error) {
+	encoded, err := f.readBlob("SELECT value FROM records WHERE tree = ? AND kind = ? AND key = ?", r.Tree[:], r.Kind, r.Key[:])
 	if encoded == nil {
 		return value, false, err
 	}
 	if err := json.Unmarshal(encoded, &value); err != nil {
-		return value, false, s.wrap(fmt.Errorf("%s %s is damaged: %w", r.Kind, r.Key, err))
+		return value, false, f.wrap(fmt.Errorf("%s %s is damaged: %w", r.Kind, r.Key, err))
 	}
 	return value, true, nil
 }
 
 // Keep stores value unless one is there already, and returns the one that stands.
 func (r Record[T]) Keep(s *Store, value T) (T, error) {
+	if r.Tree == (Key{}) {
+		// It may stand in a file that is only read.
+		if stored, ok, err := r.Get(s); ok || err != nil {
+			return stored, err
+		}
+	}
 	added, err := r.put(s, "IGNORE", value)
 	if err == nil && !added {
 		value, _, err = r.Get(s)
@@ -56,7 +79,11 @@ func (r Record[T]) put(s *Store, onConflict string, value T) (added bool, err er
 	if err != nil {
 		return false, fmt.Errorf("storing %s: %w", r.Kind, err)
 	}
-	return s.write("INSERT OR "+onConflict+" INTO records VALUES (?, ?, ?, ?)", r.Tree[:], r.Kind, r.Key[:], encoded)
+	f, err := s.claim(r.Tree)
+	if err != nil {
+		return false, err
+	}
+	return f.write("INSERT OR "+onConflict+" INTO records VALUES (?, ?, ?, ?)", r.Tree[:], r.Kind, r.Key[:], encoded)
 }
 
 // Recall returns a file's digest or a resolved revision, as Remember was given it.

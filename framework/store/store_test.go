@@ -94,7 +94,7 @@ func TestAStoreHasOneWriter(t *testing.T) {
 func TestForeignFilesAreRefusedUntouched(t *testing.T) {
 	newer, other := t.TempDir(), t.TempDir()
 	s := mustOpen(t, newer)
-	s.db.Exec("PRAGMA user_version = 2")
+	s.files[0].db.Exec("PRAGMA user_version = 2")
 	s.Close()
 	os.WriteFile(filepath.Join(other, fileName), bytes.Repeat([]byte("text "), 100), 0o666)
 
