@@ -43,6 +43,10 @@ func (g *Generator) Capacity() sdk.Capacity {
 	return sdk.Capacity{Requests: 4 * g.Batch, Tokens: 2 * g.CacheTokens}
 }
 
+func (g *Generator) Fetch(ctx context.Context) error {
+	return g.FetchModel(ctx, llama.Options{Files: g.Files})
+}
+
 func (g *Generator) Model(ctx context.Context) (sdk.Model, error) {
 	if err := g.load(ctx); err != nil {
 		return sdk.Model{}, err
@@ -70,7 +74,7 @@ func (g *Generator) load(ctx context.Context) error {
 	if g.model != nil {
 		return nil
 	}
-	model, err := llama.Open(ctx, llama.Options{Files: g.Files, Precision: g.Precision, Library: g.Library})
+	model, err := g.OpenModel(ctx, llama.Options{Files: g.Files})
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"context"
+
 	"ivfx/plugins/internal/llama"
 	"ivfx/sdk"
 )
@@ -14,6 +16,26 @@ type Settings struct {
 	Threads     int    `json:"threads" ivfx:"operational" doc:"Threads of the forward pass. 0 is one for each core."`
 	CacheTokens int    `json:"cache_tokens" ivfx:"operational" doc:"Tokens that the KV cache may grow to. It always fits one request."`
 	Library     string `json:"library" ivfx:"operational" doc:"A folder with llama.cpp v0.9.0, in place of the download."`
+
+	outlook sdk.Outlook
+}
+
+// Expect makes a plugin that embeds the settings an [sdk.Expecter]. It must precede [Start].
+func (s *Settings) Expect(o sdk.Outlook) { s.outlook = o }
+
+// OpenModel opens the model that o names. The settings fill in the rest of o.
+func (s Settings) OpenModel(ctx context.Context, o llama.Options) (*llama.Model, error) {
+	return llama.Open(ctx, s.complete(o))
+}
+
+// FetchModel prepares for OpenModel on a machine with no network, as an [sdk.Fetcher] does.
+func (s Settings) FetchModel(ctx context.Context, o llama.Options) error {
+	return llama.Fetch(ctx, s.complete(o))
+}
+
+func (s Settings) complete(o llama.Options) llama.Options {
+	o.Precision, o.Library = s.Precision, s.Library
+	return o
 }
 
 // Check blames the first setting that is out of range.

@@ -33,12 +33,6 @@ type Model struct {
 
 // Open loads a model. Whatever it must convert or quantise first stays in the user's cache.
 func Open(ctx context.Context, o Options) (*Model, error) {
-	if err := CheckPrecision(o.Precision); err != nil {
-		return nil, err
-	}
-	if err := llamalib.Load(ctx, o.Library); err != nil {
-		return nil, err
-	}
 	path, err := prepare(ctx, o)
 	if err != nil {
 		return nil, err

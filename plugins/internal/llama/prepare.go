@@ -27,8 +27,20 @@ func CheckPrecision(precision string) error {
 	return nil
 }
 
-// prepare returns the path of a GGUF file of the model, at the precision asked for.
+// Fetch leaves in the cache all that [Open] would put there, and does not load the model.
+func Fetch(ctx context.Context, o Options) error {
+	_, err := prepare(ctx, o)
+	return err
+}
+
+// prepare loads llama.cpp, and returns the path of a GGUF file of the model at the precision asked for.
 func prepare(ctx context.Context, o Options) (string, error) {
+	if err := CheckPrecision(o.Precision); err != nil {
+		return "", err
+	}
+	if err := llamalib.Load(ctx, o.Library); err != nil {
+		return "", err
+	}
 	source := o.Files.Path
 	info, err := os.Stat(source)
 	if err != nil {
