@@ -20,9 +20,11 @@ var (
 	errCorrupt = errors.New("its content does not match the hub's checksum")
 )
 
+func (b blob) hasSHA256() bool { return isBlobID(b.id) && len(b.id) != 2*sha1.Size }
+
 // verify returns the SHA-256 of the file at path, or errCorrupt if that file is not this blob.
 func (b blob) verify(ctx context.Context, path string) (string, error) {
-	if len(b.id) != 2*sha1.Size {
+	if b.hasSHA256() {
 		sum, err := hashFile(ctx, path, io.Discard)
 		if err == nil && sum != b.id {
 			return "", errCorrupt

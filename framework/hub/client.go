@@ -13,6 +13,7 @@ package hub
 import (
 	"context"
 	"fmt"
+	"slices"
 )
 
 // An Asset is a file or a model, pinned to its content.
@@ -23,6 +24,24 @@ type Asset struct {
 	Commit string // of its repository; empty if it is local
 	Files  []File // the one file, or those of a folder that count
 	Scope  Scope  // empty if it is remote
+
+	weightless bool // Fetch leaves its weights on the hub
+}
+
+// Size returns the bytes in its files.
+func (a Asset) Size() (size int64) {
+	for _, f := range a.Files {
+		size += f.Size
+	}
+	return size
+}
+
+// Fetched returns the asset with only the files that Fetch brings to this machine.
+func (a Asset) Fetched() Asset {
+	if a.weightless {
+		a.Files = slices.DeleteFunc(slices.Clone(a.Files), func(f File) bool { return isWeights(f.Name) })
+	}
+	return a
 }
 
 // A Client resolves references. It is safe for concurrent use if its memo and progress function are.
@@ -59,9 +78,19 @@ func (c *Client) Model(ctx context.Context, ref string) (Asset, error) {
 	return c.resolve(ctx, ref, true)
 }
 
+// ModelWithoutWeights is like Model, with the same digest, for a model that runs on another machine.
+// The weights of a folder on the hub are not downloaded, by it or by Fetch: the hub lists their SHA-256s.
+func (c *Client) ModelWithoutWeights(ctx context.Context, ref string) (Asset, error) {
+	if !IsRemote(ref) {
+		return c.Model(ctx, ref)
+	}
+	asset, err := c.resolveRemote(ctx, ref, true, true)
+	return asset, about(ref, err)
+}
+
 func (c *Client) resolve(ctx context.Context, ref string, model bool) (asset Asset, err error) {
 	if IsRemote(ref) {
-		asset, err = c.resolveRemote(ctx, ref, model)
+		asset, err = c.resolveRemote(ctx, ref, model, false)
 	} else {
 		asset, err = c.resolveLocal(ctx, ref, scopeOf(model))
 	}

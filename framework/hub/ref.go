@@ -21,6 +21,8 @@ type remote struct {
 	repo     string // ORG/REPO
 	revision string
 	file     string // empty for a model folder
+
+	weightless bool // a folder's weights are not to be downloaded
 }
 
 var (

@@ -8,12 +8,12 @@ import (
 
 func TestParseRemote(t *testing.T) {
 	for ref, want := range map[string]remote{
-		"hf://o/r":                                  {"models", "o/r", "main", ""},
-		"hf://o/Qwen2.5-7B/":                        {"models", "o/Qwen2.5-7B", "main", ""},
-		"hf://o/r@refs/pr/5":                        {"models", "o/r", "refs/pr/5", ""},
-		"hf://o/r@refs/pr/5/a/b.gguf":               {"models", "o/r", "refs/pr/5", "a/b.gguf"},
-		"hf://o/r@fix%2Fone/a@b":                    {"models", "o/r", "fix/one", "a@b"},
-		"hf://datasets/o/r@refs/convert/parquet/a0": {"datasets", "o/r", "refs/convert/parquet", "a0"},
+		"hf://o/r":                                  {"models", "o/r", "main", "", false},
+		"hf://o/Qwen2.5-7B/":                        {"models", "o/Qwen2.5-7B", "main", "", false},
+		"hf://o/r@refs/pr/5":                        {"models", "o/r", "refs/pr/5", "", false},
+		"hf://o/r@refs/pr/5/a/b.gguf":               {"models", "o/r", "refs/pr/5", "a/b.gguf", false},
+		"hf://o/r@fix%2Fone/a@b":                    {"models", "o/r", "fix/one", "a@b", false},
+		"hf://datasets/o/r@refs/convert/parquet/a0": {"datasets", "o/r", "refs/convert/parquet", "a0", false},
 	} {
 		if got, err := parseRemote(ref); err != nil || got != want {
 			t.Errorf("%s: got %+v, %v", ref, got, err)

@@ -12,11 +12,12 @@ import (
 
 var errOffline = errors.New("it is not complete in the cache, and HF_HUB_OFFLINE is set; unset that, or download it first on a machine with a network")
 
-func (c *Client) resolveRemote(ctx context.Context, ref string, model bool) (Asset, error) {
+func (c *Client) resolveRemote(ctx context.Context, ref string, model, weightless bool) (Asset, error) {
 	r, err := parseRemoteAs(ref, model)
 	if err := errors.Join(err, c.invalid); err != nil {
 		return Asset{}, err
 	}
+	r.weightless = weightless && r.file == ""
 	p, found, err := c.recall(r.key())
 	if err == nil && !found {
 		if p, err = c.pinRemote(ctx, r); err == nil {
@@ -26,7 +27,9 @@ func (c *Client) resolveRemote(ctx context.Context, ref string, model bool) (Ass
 	if err != nil {
 		return Asset{}, err
 	}
-	return p.asset(ref, c.cache(r).path(p.Commit, r.file)), nil
+	asset := p.asset(ref, c.cache(r).path(p.Commit, r.file))
+	asset.weightless = r.weightless
+	return asset, nil
 }
 
 // pinRemote downloads what r stands for now, or takes it from the cache if the hub cannot say.
@@ -51,8 +54,8 @@ func (c *Client) pinRemote(ctx context.Context, r remote) (pin, error) {
 		return pin{}, err
 	}
 	p, err := c.download(ctx, r, commit)
-	if err != nil {
-		return pin{}, err
+	if err != nil || r.weightless { // the revision may stand for a whole model in the cache, and should go on doing so
+		return p, err
 	}
 	return p, cache.setRevision(r.revision, commit)
 }
@@ -62,11 +65,12 @@ func (c *Client) fetchRemote(ctx context.Context, asset Asset) error {
 	if err := errors.Join(err, c.invalid); err != nil {
 		return err
 	}
+	r.weightless = asset.weightless
 	missing := func(f File) bool {
 		info, err := os.Stat(c.cache(r).path(asset.Commit, f.Name))
 		return err != nil || info.Size() != f.Size
 	}
-	if !slices.ContainsFunc(asset.Files, missing) {
+	if !slices.ContainsFunc(asset.Fetched().Files, missing) {
 		return nil
 	}
 	if c.offline {
@@ -99,11 +103,14 @@ func (c *Client) download(ctx context.Context, r remote, commit string) (pin, er
 	}
 	files := make([]File, len(names))
 	for i, name := range names {
-		sum, err := c.place(ctx, r, commit, name, blobs[name])
-		if err != nil {
+		b := blobs[name]
+		files[i] = File{Name: name, Size: b.size, SHA256: b.id}
+		if r.weightless && isWeights(name) && b.hasSHA256() {
+			continue
+		}
+		if files[i].SHA256, err = c.place(ctx, r, commit, name, b); err != nil {
 			return pin{}, fmt.Errorf("downloading %s: %w", name, err)
 		}
-		files[i] = File{Name: name, Size: blobs[name].size, SHA256: sum}
 	}
 	return pin{Commit: commit, Digest: digestOf(files, r.file == ""), Files: files}, nil
 }
