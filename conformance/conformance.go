@@ -26,6 +26,7 @@ type Subject struct {
 	Name    string // for messages
 	Command []string
 	Dir     string
+	Env     []string // NAME=VALUE, over the caller's own
 
 	// Settings are as a block gives them. A file or a model is an sdk.File that is on disk.
 	Settings map[string]any

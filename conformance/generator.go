@@ -25,7 +25,29 @@ type generatorSuite struct {
 }
 
 func newGeneratorSuite(t *trial) *generatorSuite {
-	return &generatorSuite{peer: peer[*host.Generator]{trial: t, connect: (*host.Process).Generator}}
+	g := &generatorSuite{peer: peer[*host.Generator]{trial: t}}
+	g.connect = g.greet
+	return g
+}
+
+// greet tells each new process its outlook. As in a run, only the first is asked for its model before that.
+func (g *generatorSuite) greet(p *host.Process, ctx context.Context) (*host.Generator, error) {
+	generator, err := p.Generator(ctx)
+	if err == nil && g.prompt == nil {
+		g.model, err = generator.Model(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return generator, p.Expect(ctx, sdk.Outlook{Layers: g.layers()})
+}
+
+// layers returns the only ones that are asked for: the first, the last, and the one that a run reads by default.
+func (g *generatorSuite) layers() []int {
+	if g.model.Depth <= 0 {
+		return nil
+	}
+	return slices.Compact([]int{1, g.model.Depth/2 + 1, g.model.Depth})
 }
 
 func (g *generatorSuite) checks() []check {
@@ -89,10 +111,9 @@ func (g *generatorSuite) load(ctx context.Context) error {
 	if g.prompt != nil {
 		return nil
 	}
-	err := g.call(ctx, func(generator *host.Generator) (err error) {
+	err := g.call(ctx, func(generator *host.Generator) error {
 		g.width = min(max(generator.Capacity().Requests, concurrentCalls), 64)
-		g.model, err = generator.Model(ctx)
-		return err
+		return nil
 	})
 	if err == nil {
 		g.prompt, err = g.ask(ctx, "Tell me a story.")

@@ -25,7 +25,7 @@ func distance(a, b sdk.Vector) float64 {
 // withStates generates a few tokens, and returns with them the positions whose states are due.
 func (g *generatorSuite) withStates(ctx context.Context) (r run, due []int, err error) {
 	request := g.request(0, 6)
-	request.Layers, request.Positions = slices.Compact([]int{1, g.model.Depth/2 + 1, g.model.Depth}), []int{1, 3, 4}
+	request.Layers, request.Positions = g.layers(), []int{1, 3, 4}
 	if r, err = g.generate(ctx, request); err != nil {
 		return r, nil, err
 	}

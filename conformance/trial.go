@@ -58,7 +58,7 @@ func (t *trial) running(ctx context.Context) (_ *host.Process, err error) {
 	t.watch.forget()
 	life, abort := context.WithCancel(t.life)
 	defer context.AfterFunc(ctx, abort)()
-	if t.process, err = host.Start(life, host.Command{Name: t.Name, Args: t.Command, Dir: t.Dir, Log: t.watch}); err != nil {
+	if t.process, err = host.Start(life, host.Command{Name: t.Name, Args: t.Command, Dir: t.Dir, Env: t.Env, Log: t.watch}); err != nil {
 		return nil, fmt.Errorf("%w%s", cmp.Or(context.Cause(ctx), err), t.watch.lastWords())
 	}
 	t.watch.touch()

@@ -51,7 +51,7 @@ func (c *child) start(ctx context.Context, command Command, env []string) error 
 
 	ctx, end := context.WithCancel(ctx)
 	c.cmd = exec.CommandContext(ctx, command.Args[0], command.Args[1:]...)
-	c.cmd.Dir, c.cmd.Env = command.Dir, append(environment(), env...)
+	c.cmd.Dir, c.cmd.Env = command.Dir, slices.Concat(environment(), command.Env, env)
 	c.cmd.Stdout, c.cmd.Stderr, c.cmd.ExtraFiles = printer, printer, []*os.File{lifeline}
 	c.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	c.cmd.Cancel = c.killGroup
@@ -88,7 +88,8 @@ func (c *child) start(ctx context.Context, command Command, env []string) error 
 func environment() []string {
 	// The host does all the fetching, so no plugin needs the token.
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "HF_TOKEN=") || strings.HasPrefix(entry, "HUGGING_FACE_HUB_TOKEN=")
+		name, _, _ := strings.Cut(entry, "=")
+		return name == "HF_TOKEN" || name == "HUGGING_FACE_HUB_TOKEN" || name == DeviceVariable
 	})
 	// Python would otherwise take its last words to the grave, from before any SDK is imported.
 	return append(inherited, "PYTHONUNBUFFERED=1", "PYTHONFAULTHANDLER=1")

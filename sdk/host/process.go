@@ -29,8 +29,12 @@ type Command struct {
 	Name string   // for messages
 	Args []string // the program and its arguments
 	Dir  string
+	Env  []string  // NAME=VALUE, over the host's own
 	Log  io.Writer // takes what the plugin prints, a line at a time; may be nil
 }
+
+// DeviceVariable tells a plugin its block's device: "cpu", or GPU numbers. It is never inherited.
+const DeviceVariable = "IVFX_DEVICE"
 
 // A Process is a running plugin.
 type Process struct {
