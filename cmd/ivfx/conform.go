@@ -66,7 +66,7 @@ func conform(ctx context.Context, flags *experimentFlags, path string, s conform
 	if err != nil {
 		return report, err
 	}
-	s.Command, s.Dir = block.Command.Args, block.Command.Dir
+	s.Command, s.Dir, s.Env = block.Command.Args, block.Command.Dir, block.Command.Env
 	schema, report := conformance.Handshake(ctx, s)
 	if !report.Passed {
 		return report, nil
@@ -75,7 +75,7 @@ func conform(ctx context.Context, flags *experimentFlags, path string, s conform
 	if err != nil {
 		return report, err
 	}
-	s.Settings, s.Weights, s.Layer, s.Stride = given.Settings, given.Weights, given.Layer, given.Stride
+	s.Settings, s.Env, s.Weights, s.Layer, s.Stride = given.Settings, given.Env, given.Weights, given.Layer, given.Stride
 	s.Progress = func(check string) { flags.console.show("checking that it "+check, false) }
 	defer flags.console.clear()
 	return conformance.Run(ctx, s), nil

@@ -53,6 +53,7 @@ type Generator struct {
 	System    string
 	Stop      []string
 	Chat      bool
+	States    *Generator // rereads its samples for their states; nil if it gives them itself
 }
 
 // A Dataset says where problems come from, and which of them to keep.

@@ -42,7 +42,21 @@ func (d *decoder) generator(pluginType string) *Generator {
 	if g.System != "" && !g.Chat {
 		d.fail("system", "system needs the chat template, but chat = false; remove one, or put the text in the dataset's problem")
 	}
+	if _, ok := asReference(d.values["states"]); ok { // anything else may be a setting of the plugin's
+		d.report(g.statesField().fill(&d.Block, d.values))
+		delete(g.attrs, "states")
+		delete(g.values, "states")
+	}
+	if b := g.States; b != nil && b.States != nil {
+		d.fail("states", "%s takes its own states from %s; name that one instead", b.Address(), b.States.Address())
+	}
 	return g
+}
+
+func (g *Generator) statesField() field {
+	f := blockRef("generator", &g.States)
+	f.Name, f.Operational = "states", true
+	return f.doc("Another generator of the same model, which rereads the samples for their hidden states.")
 }
 
 func checkTopP(p float64) error {

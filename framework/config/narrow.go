@@ -51,6 +51,11 @@ func (e *Experiment) Needed() *Experiment {
 			}
 		}
 	}
+	for _, g := range e.Generators {
+		if needed[g] {
+			needed[g.States] = true
+		}
+	}
 	return &Experiment{
 		Plugins: e.Plugins, Tables: e.Tables, Slurm: e.Slurm,
 		Generators: among(e.Generators, needed), Datasets: among(e.Datasets, needed), Labels: among(e.Labels, needed),

@@ -12,7 +12,7 @@ import (
 // CommonSettings returns the attributes that the host reads in every block of a kind.
 func CommonSettings(kind sdk.Kind) []sdk.Setting {
 	var settings []sdk.Setting
-	for _, f := range commonFields(kind) {
+	for _, f := range slices.Concat(commonFields(kind), yieldingFields(kind)) {
 		settings = append(settings, f.Setting)
 	}
 	return settings
@@ -24,6 +24,17 @@ func commonFields(kind sdk.Kind) []field {
 		return defaultGenerator().fields()
 	case sdk.KindValueFn:
 		return new(ValueFn).fields("")
+	}
+	return nil
+}
+
+// yieldingFields are common too, but give way to a plugin's own setting of the same name.
+func yieldingFields(kind sdk.Kind) []field {
+	switch kind {
+	case sdk.KindGenerator:
+		return append(new(Placement).fields(), new(Generator).statesField())
+	case sdk.KindValueFn:
+		return new(Placement).fields()
 	}
 	return nil
 }
@@ -45,7 +56,10 @@ func (b *PluginBlock) Settings(schema sdk.Schema) (map[string]any, error) {
 		}
 		fields = append(fields, b.settingField(setting, settings))
 	}
-	diags := checkNames(b.attrs, append(reserved, fieldNames(fields)...))
+	if b.Kind == sdk.KindGenerator { // a states that is still here is no reference
+		fields = append(fields, undeclared([]field{new(Generator).statesField()}, schema)...)
+	}
+	diags := checkNames(b.attrs, slices.Concat(reserved, fieldNames(fields), fieldNames(undeclared(yieldingFields(b.Kind), schema))))
 	for _, f := range fields {
 		diags = append(diags, f.fill(&b.Block, b.values)...)
 	}

@@ -27,6 +27,9 @@ func (in *Instance) identify(ctx context.Context) error {
 	}
 	command, err := in.portableCommand(ctx)
 	in.Identity = store.Hash(in.block.Kind, in.block.Type, settings, revision, command)
+	if env := in.placement.Env; in.declared != nil && len(env) > 0 { // anyone else's code may read anything there
+		in.Identity = store.Hash(in.Identity, env)
+	}
 	return err
 }
 

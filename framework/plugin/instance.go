@@ -3,6 +3,7 @@ package plugin
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"ivfx/framework/config"
 	"ivfx/framework/hub"
@@ -19,12 +20,20 @@ type Instance struct {
 	Identity store.Key // covers all that can change its results, and nothing else
 	Model    hub.Asset // its first model setting, if it has one
 
-	command  host.Command
-	block    *config.PluginBlock
-	declared *config.Plugin // nil for a built-in
-	launcher *Launcher
-	settings map[string]any
-	assets   []hub.Asset
+	recipe
+	answered atomic.Bool // its process has generated or scored, and so holds the memory that it needs
+}
+
+// A recipe is all that it takes to start and configure a block's plugin.
+type recipe struct {
+	command   host.Command
+	block     *config.PluginBlock
+	declared  *config.Plugin // nil for a built-in
+	launcher  *Launcher
+	placement config.Placement
+	settings  map[string]any
+	remote    bool // its model runs on another machine
+	assets    []hub.Asset
 }
 
 func (in *Instance) configure(ctx context.Context) error {
@@ -71,6 +80,8 @@ func (in *Instance) locate(ctx context.Context, schema sdk.Schema) error {
 		resolve := client.File
 		if in.launcher.readsWholeFolder(in.block, s, file.Path) {
 			resolve = client.Folder
+		} else if s.Type == sdk.TypeModel && in.remote {
+			resolve = client.ModelWithoutWeights
 		} else if s.Type == sdk.TypeModel {
 			resolve = client.Model
 		}
@@ -93,7 +104,16 @@ func (in *Instance) restart(ctx context.Context) error {
 		return err
 	}
 	in.Process = process
+	in.answered.Store(false)
 	return in.configure(ctx)
+}
+
+// Fetch downloads all that a resolved plugin needs, and returns the files that its settings name.
+func (in *Instance) Fetch(ctx context.Context) ([]hub.Asset, error) {
+	if err := in.fetch(ctx); err != nil {
+		return nil, err
+	}
+	return in.assets, in.Process.Fetch(ctx)
 }
 
 // fetch makes sure that the files which the settings name are on disk.

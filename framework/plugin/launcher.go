@@ -41,7 +41,8 @@ type Launcher struct {
 	loaded  *Generator // the only one whose model is in memory
 }
 
-// Command returns what starts the plugin of a block.
+// Command returns what starts the plugin of a block. Its environment is only a guess until the
+// plugin has described itself, since it may take device or env for settings of its own.
 func (l *Launcher) Command(block *config.PluginBlock) (host.Command, error) {
 	command := host.Command{Name: block.Address(), Args: l.Builtins[Name(block.Kind, block.Type)], Log: l.Log}
 	if declared := l.Declaration(block); declared != nil {
@@ -50,6 +51,8 @@ func (l *Launcher) Command(block *config.PluginBlock) (host.Command, error) {
 	if command.Args == nil {
 		return command, l.unknownType(block)
 	}
+	placement, _ := block.Placement(sdk.Schema{})
+	command.Env = environment(placement)
 	return command, nil
 }
 
@@ -59,33 +62,58 @@ func (l *Launcher) Start(ctx context.Context, block *config.PluginBlock) (*Insta
 	if err != nil {
 		return nil, err
 	}
-	declared := l.Declaration(block)
-	process, err := host.Start(ctx, command)
+	process, command, err := launch(ctx, block, command)
 	if err != nil {
-		if declared != nil {
+		if declared := l.Declaration(block); declared != nil {
 			err = declared.Errorf("command", "%w", err)
 		}
 		return nil, err
 	}
-	instance := &Instance{Process: process, command: command, block: block, declared: declared, launcher: l}
+	instance := &Instance{Process: process}
 	l.started = append(l.started, instance)
-	if instance.settings, err = l.checkSettings(block, process.Schema); err != nil {
+	if instance.recipe, err = l.recipe(block, process.Schema); err != nil {
 		return nil, err
+	}
+	guessed := command.Env
+	instance.command, instance.command.Env = command, environment(instance.placement)
+	if !slices.Equal(guessed, instance.command.Env) {
+		instance.Close()
+		return instance, instance.restart(ctx)
 	}
 	return instance, instance.configure(ctx)
 }
 
-// Settings returns those of a block, with their files fetched, for a plugin that the caller starts.
-func (l *Launcher) Settings(ctx context.Context, block *config.PluginBlock, schema sdk.Schema) (map[string]any, error) {
-	settings, err := l.checkSettings(block, schema)
-	if err != nil {
-		return nil, err
+// launch starts a command. If that fails with the block's env, and env is
+// the plugin's own setting, it returns the command that works without it.
+func launch(ctx context.Context, block *config.PluginBlock, command host.Command) (*host.Process, host.Command, error) {
+	process, err := host.Start(ctx, command)
+	if guess, _ := block.Placement(sdk.Schema{}); err == nil || len(guess.Env) == 0 {
+		return process, command, err
 	}
-	unstarted := &Instance{block: block, launcher: l, settings: settings}
+	command.Env = nil
+	if process, again := host.Start(ctx, command); again == nil {
+		if placement, _ := block.Placement(process.Schema); len(placement.Env) == 0 {
+			return process, command, nil
+		}
+		process.Close()
+	}
+	return nil, command, err
+}
+
+// Settings returns those of a block, with their files fetched, and its
+// environment, for a plugin that the caller starts and has compute.
+func (l *Launcher) Settings(ctx context.Context, block *config.PluginBlock, schema sdk.Schema) (settings map[string]any, env []string, err error) {
+	var unstarted Instance
+	if unstarted.recipe, err = l.recipe(block, schema); err != nil {
+		return nil, nil, err
+	}
+	if err := unstarted.checkDevice(); err != nil {
+		return nil, nil, err
+	}
 	if err := unstarted.locate(ctx, schema); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return settings, unstarted.fetch(ctx)
+	return unstarted.settings, environment(unstarted.placement), unstarted.fetch(ctx)
 }
 
 // CheckUntrusted checks a third-party block against the schema of its last run, and starts nothing.
@@ -100,7 +128,7 @@ func (l *Launcher) CheckUntrusted(block *config.PluginBlock) error {
 	if !ok {
 		return ErrUnchecked
 	}
-	_, err = l.checkSettings(block, schema)
+	_, err = l.recipe(block, schema)
 	return err
 }
 
@@ -134,6 +162,16 @@ func (l *Launcher) unknownType(block *config.PluginBlock) error {
 
 func schemaRecord(p *config.Plugin) store.Record[sdk.Schema] {
 	return store.Record[sdk.Schema]{Kind: "schema", Key: store.Hash(p.Kind, p.Type, p.Command)}
+}
+
+// recipe checks a block against its plugin's schema. It leaves the command to the caller.
+func (l *Launcher) recipe(block *config.PluginBlock, schema sdk.Schema) (recipe, error) {
+	settings, badSettings := l.checkSettings(block, schema)
+	placement, badPlacement := block.Placement(schema)
+	return recipe{
+		block: block, declared: l.Declaration(block), launcher: l, placement: placement, settings: settings,
+		remote: slices.ContainsFunc(schema.Settings, func(s sdk.Setting) bool { return s.Remote && !isZero(settings[s.Name]) }),
+	}, errors.Join(badSettings, badPlacement)
 }
 
 // checkSettings returns the settings that a block gives, with files and models as yet unfetched.

@@ -20,19 +20,31 @@ func (in *Instance) fetcher(ctx context.Context) func() error {
 // A ValueFn is a valuefn block's plugin.
 type ValueFn struct {
 	*host.ValueFn
-	ready func() error
+	instance       *Instance
+	fetched, ready func() error // to load weights, and to compute
 }
 
 // ValueFn returns the plugin's interface.
 func (in *Instance) ValueFn(ctx context.Context) (*ValueFn, error) {
 	remote, err := in.Process.ValueFn(ctx)
-	return &ValueFn{remote, in.fetcher(ctx)}, err
+	fetched := in.fetcher(ctx)
+	ready := sync.OnceValue(func() error {
+		if err := in.checkDevice(); err != nil {
+			return err
+		}
+		if err := fetched(); err != nil {
+			return err
+		}
+		return in.Expect(ctx, sdk.Outlook{}) // scorers load last
+	})
+	return &ValueFn{remote, in, fetched, ready}, err
 }
 
 func (v *ValueFn) Score(ctx context.Context, prefixes []sdk.Prefix) ([]sdk.Score, error) {
 	if err := v.ready(); err != nil {
 		return nil, err
 	}
+	defer v.instance.answered.Store(true)
 	return v.ValueFn.Score(ctx, prefixes)
 }
 
@@ -44,7 +56,7 @@ func (v *ValueFn) Train(ctx context.Context, t sdk.Training) (sdk.Trained, error
 }
 
 func (v *ValueFn) Load(ctx context.Context, weights []byte) error {
-	if err := v.ready(); err != nil {
+	if err := v.fetched(); err != nil {
 		return err
 	}
 	return v.ValueFn.Load(ctx, weights)

@@ -137,6 +137,7 @@ func (s *session) localFile(ctx context.Context, ref string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	s.assets = append(s.assets, asset)
 	return asset.Path, s.hub.Fetch(ctx, asset)
 }
 

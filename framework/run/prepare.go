@@ -1,78 +1,59 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"os"
 
 	"ivfx/framework/answer"
 	"ivfx/framework/config"
 	"ivfx/framework/dataset"
-	"ivfx/framework/hub"
 	"ivfx/framework/label"
 	"ivfx/framework/search"
 	"ivfx/framework/tree"
 )
 
-// prepare binds the checked blocks to the store, and gathers every need for states
-// before anything is generated.
+// prepare binds the checked blocks to the store. It gathers every need for states before it
+// encodes a prompt, since a generator may load then, and fix its layers.
 func (s *session) prepare(ctx context.Context, e *config.Experiment) error {
-	s.forest = tree.NewForest(s.store)
-	for _, block := range e.Generators {
-		if err := s.prepareGenerator(ctx, block); err != nil {
+	s.forest, s.tasks = tree.NewForest(s.store), tasksOf(e.Tables)
+	for _, block := range pluginBlocks(e) {
+		if err := s.instances[block].Resolve(ctx); err != nil {
 			return err
 		}
+	}
+	if err := s.prepareGenerators(ctx, e); err != nil {
+		return err
 	}
 	for _, block := range e.ValueFns {
 		if err := s.prepareValueFn(ctx, block); err != nil {
 			return err
 		}
 	}
-	for _, block := range e.Searchers {
-		if err := s.instances[&block.PluginBlock].Resolve(ctx); err != nil {
+	sampled := without(s.tasks, task.recorded)
+	for _, k := range sampled {
+		if _, err := s.method(k); err != nil {
 			return err
 		}
 	}
-	s.tasks = tasksOf(e.Tables)
-	for _, k := range without(s.tasks, task.recorded) {
-		_, err := s.method(k)
+
+	for i := range s.trainees {
+		if err := s.prepareLabels(ctx, &s.trainees[i]); err != nil {
+			return err
+		}
+	}
+	for _, k := range sampled { // a prompt that is too long should fail now, not after the labels
+		trees, err := s.trees(ctx, s.policies[k.generator], k.column.Source(), s.columnProblems(k.column))
 		if err != nil {
 			return err
 		}
-		// A prompt that is too long should fail now, not after the labels.
-		if s.treesOf[k], err = s.trees(ctx, s.policies[k.generator], k.column.Source(), s.columnProblems(k.column)); err != nil {
-			return err
-		}
+		s.treesOf[k] = trees
 	}
 	return nil
 }
 
-func (s *session) prepareGenerator(ctx context.Context, block *config.Generator) error {
-	instance := s.instances[&block.PluginBlock]
-	if err := instance.Resolve(ctx); err != nil {
-		return err
-	}
-	generator, err := instance.Generator(ctx)
-	if err != nil {
-		return err
-	}
-	name := block.Type
-	if instance.Model.Ref != "" {
-		name = hub.ModelName(instance.Model.Ref) // no path: adapters record it, and are passed around
-	}
-	s.policies[block], err = s.forest.Policy(ctx, block, tree.Engine{
-		Generator: generator, Capacity: generator.Capacity(), Identity: instance.Identity, Load: generator.Load,
-		Name: name, Digest: cmp.Or(instance.Model.Digest, instance.Identity.String()),
-	})
-	return err
-}
-
 func (s *session) prepareValueFn(ctx context.Context, block *config.ValueFn) error {
-	instance, fn := s.instances[&block.PluginBlock], s.fns[block]
-	if err := instance.Resolve(ctx); err != nil {
-		return err
-	}
-	fn.Identity = instance.Identity
+	fn := s.fns[block]
+	fn.Identity = s.instances[&block.PluginBlock].Identity
 	if block.Weights != "" {
 		weights, err := s.readWeights(ctx, block)
 		if err != nil {
@@ -83,32 +64,33 @@ func (s *session) prepareValueFn(ctx context.Context, block *config.ValueFn) err
 	if block.Labels == nil {
 		return nil
 	}
-
-	labels, split := block.Labels, s.splits[block.Labels]
-	fn.TrainedOn = s.policies[labels.Generator]
+	fn.TrainedOn = s.policies[block.Labels.Generator]
 	scorer, err := fn.On(fn.TrainedOn)
 	if err != nil {
 		return err
 	}
+	s.trainees = append(s.trainees, trainee{scorer: scorer})
 	if scorer.NeedsRollouts() {
-		if err := label.CheckStride(block, scorer.Stride()); err != nil {
-			return err
-		}
+		return label.CheckStride(block, scorer.Stride())
 	}
-	train, err := s.trees(ctx, fn.TrainedOn, labels.Dataset, split.Train)
+	return nil
+}
+
+func (s *session) prepareLabels(ctx context.Context, t *trainee) error {
+	policy, labels := t.scorer.Fn.TrainedOn, t.scorer.Fn.Config.Labels
+	train, err := s.trees(ctx, policy, labels.Dataset, s.splits[labels].Train)
 	if err != nil {
 		return err
 	}
-	validation, err := s.trees(ctx, fn.TrainedOn, labels.Dataset, split.Validation)
+	validation, err := s.trees(ctx, policy, labels.Dataset, s.splits[labels].Validation)
 	if err != nil {
 		return err
 	}
-	set, err := label.NewSet(ctx, labels, train, validation, scorer.NeedsRollouts())
-	if err != nil {
+	if t.labels, err = label.NewSet(ctx, labels, train, validation, t.scorer.NeedsRollouts()); err != nil {
 		return err
 	}
-	key := set.Key()
-	s.trainees = append(s.trainees, trainee{scorer: scorer, labels: set, labelsKey: key, weights: scorer.Weights(key)})
+	t.labelsKey = t.labels.Key()
+	t.weights = t.scorer.Weights(t.labelsKey)
 	return nil
 }
 

@@ -26,6 +26,7 @@ type Block struct {
 // Resolved is what a block gives its plugin.
 type Resolved struct {
 	Settings map[string]any
+	Env      []string // in place of the Command's
 
 	// Of a value function.
 	Weights       []byte
@@ -53,7 +54,7 @@ func (b Block) Resolve(ctx context.Context, schema sdk.Schema) (r Resolved, err 
 	} else if !errors.Is(err, os.ErrNotExist) {
 		return r, err
 	}
-	if r.Settings, err = s.launcher.Settings(ctx, b.config, schema); err != nil || b.fn == nil {
+	if r.Settings, r.Env, err = s.launcher.Settings(ctx, b.config, schema); err != nil || b.fn == nil {
 		return r, err
 	}
 	if r.Layer, r.Stride = b.fn.Layer, b.fn.Stride; b.fn.Weights == "" {
@@ -73,20 +74,13 @@ func (readOnly) Remember(string, []byte) error { return nil }
 
 // findBlock also returns the block as a value function, if it is one.
 func findBlock(e *config.Experiment, address string) (*config.PluginBlock, *config.ValueFn, error) {
-	var blocks []*config.PluginBlock
-	for _, g := range e.Generators {
-		blocks = append(blocks, &g.PluginBlock)
-	}
 	for _, fn := range e.ValueFns {
-		if blocks = append(blocks, &fn.PluginBlock); fn.Address() == address {
+		if fn.Address() == address {
 			return &fn.PluginBlock, fn, nil
 		}
 	}
-	for _, s := range e.Searchers {
-		blocks = append(blocks, &s.PluginBlock)
-	}
 	var known []string
-	for _, block := range blocks {
+	for _, block := range pluginBlocks(e) {
 		if known = append(known, block.Address()); block.Address() == address {
 			return block, nil, nil
 		}
@@ -95,4 +89,17 @@ func findBlock(e *config.Experiment, address string) (*config.PluginBlock, *conf
 		return nil, nil, errors.New("the experiment has no generator, valuefn or searcher block")
 	}
 	return nil, nil, fmt.Errorf("there is no generator, valuefn or searcher at %q; choose from %s", address, strings.Join(known, ", "))
+}
+
+func pluginBlocks(e *config.Experiment) (blocks []*config.PluginBlock) {
+	for _, g := range e.Generators {
+		blocks = append(blocks, &g.PluginBlock)
+	}
+	for _, fn := range e.ValueFns {
+		blocks = append(blocks, &fn.PluginBlock)
+	}
+	for _, s := range e.Searchers {
+		blocks = append(blocks, &s.PluginBlock)
+	}
+	return blocks
 }

@@ -28,6 +28,7 @@ type session struct {
 	searchers map[*config.Searcher]*plugin.Searcher
 	problems  map[*config.Dataset][]dataset.Problem
 	splits    map[*config.Labels]label.Split
+	assets    []hub.Asset // that the host has downloaded for itself
 
 	// From prepare.
 	forest   *tree.Forest

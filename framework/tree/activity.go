@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"ivfx/framework/config"
 	"ivfx/sdk"
 )
 
@@ -25,9 +26,17 @@ func (a *activity) idle() time.Duration {
 	return 1<<63 - 1
 }
 
+func (p *Policy) engineFor(r sdk.Request) (*Engine, *config.Generator) {
+	if r.MaxTokens == 0 && p.Reader != nil {
+		return p.Reader, p.Config.States
+	}
+	return &p.Engine, p.Config
+}
+
 // generate passes each token of a request to take. It times out on inactivity only.
 func (p *Policy) generate(ctx context.Context, r sdk.Request, take func(sdk.Token) error) error {
-	if err := p.Engine.Load(); err != nil {
+	engine, block := p.engineFor(r)
+	if err := engine.Load(); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -40,10 +49,10 @@ func (p *Policy) generate(ctx context.Context, r sdk.Request, take func(sdk.Toke
 				return
 			}
 		}
-		cancel(fmt.Errorf("%s has returned nothing for %s", p.Config.Address(), p.Patience))
+		cancel(fmt.Errorf("%s has returned nothing for %s", block.Address(), p.Patience))
 	}()
 
-	err := p.Engine.Generate(ctx, r, func(tokens []sdk.Token) error {
+	err := engine.Generate(ctx, r, func(tokens []sdk.Token) error {
 		p.activity.touch()
 		for _, token := range tokens {
 			p.forest.prefilled.Add(int64(token.Prefilled))

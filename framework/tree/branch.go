@@ -11,7 +11,8 @@ type branch struct {
 	store.Branch
 	parent Node
 
-	writer chan struct{} // holds a value while someone grows the branch
+	writer    chan struct{} // holds a value while someone grows the branch
+	rereading sync.Mutex    // held while someone rereads it for states
 
 	mu    sync.Mutex
 	grown stretch

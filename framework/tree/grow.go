@@ -55,12 +55,12 @@ func (t *Tree) request(tip Node, limit int, delimiter string) sdk.Request {
 	if delimiter != "" {
 		r.Stop = append(slices.Clip(r.Stop), delimiter)
 	}
-	if b.Kind == rolloutKind {
+	if b.Kind == rolloutKind || p.Reader != nil {
 		return r
 	}
 	r.Layers = p.layers
 	for position := tip.Len() + 1; position <= tip.Len()+r.MaxTokens; position++ {
-		if slices.ContainsFunc(p.strides, func(stride int) bool { return onStride(position, stride) }) {
+		if onStride(position, p.strides) {
 			r.Positions = append(r.Positions, position)
 		}
 	}

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -30,6 +31,7 @@ type Policy struct {
 	Config *config.Generator
 	Engine Engine
 	Model  sdk.Model
+	Reader *Engine // reads its states, if Engine is not to be asked for any
 
 	// Patience is how long the generator may yield nothing, on any request, before it counts as hung.
 	Patience time.Duration
@@ -54,6 +56,26 @@ func (f *Forest) Policy(ctx context.Context, block *config.Generator, engine Eng
 func (p *Policy) Capture(layers []int, stride int) {
 	p.layers = union(p.layers, layers)
 	p.strides = union(p.strides, []int{stride})
+}
+
+// Layers returns those that the policy captures.
+func (p *Policy) Layers() []int { return p.layers }
+
+// ReadWith has the engine of another policy, or a twin of it, reread all states. No key depends on that.
+func (p *Policy) ReadWith(other *Policy, reader Engine) error {
+	own, theirs, address := p.Engine, other.Engine, other.Config.Address()
+	switch {
+	case other.Model.Depth == 0:
+		return p.Config.Errorf("states", "%s has no hidden states to read", address)
+	case own.Digest != theirs.Digest:
+		return p.Config.Errorf("states", "it runs %s (%.8s), but %s runs %s (%.8s); give both the same model setting",
+			own.Name, own.Digest, address, theirs.Name, theirs.Digest)
+	}
+	p.Reader, p.Model.Depth, p.Model.Width = &reader, other.Model.Depth, other.Model.Width
+	if limit := other.Model.Context; limit > 0 {
+		p.Model.Context = min(cmp.Or(p.Model.Context, limit), limit)
+	}
+	return nil
 }
 
 // Tree returns the samples of one problem, whose answers are read by extractor.

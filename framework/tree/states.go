@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,28 +10,43 @@ import (
 	"ivfx/sdk"
 )
 
-func onStride(position, stride int) bool { return position == 1 || position%stride == 0 }
+func onStride(position int, strides []int) bool {
+	return slices.ContainsFunc(strides, func(stride int) bool { return position == 1 || position%stride == 0 })
+}
 
 // States returns the states that stand for a node: those of tokens 1, stride,
 // 2·stride, … and the last. Any that generation did not keep cost one forward pass.
 func (t *Tree) States(ctx context.Context, n Node, layers []int, stride int) ([]sdk.State, error) {
-	var states []sdk.State
-	for position := 1; position <= n.Len(); position++ {
-		if onStride(position, stride) || position == n.Len() {
-			states = append(states, sdk.State{Position: position})
-		}
-	}
-	tokens := n.Tokens()
+	states, tokens := blankStates(n.Len(), []int{stride}), n.Tokens()
 	missing, err := t.loadStates(tokens, layers, states)
 	if err != nil || len(missing) == 0 {
 		return states, err
 	}
-	if err := t.reread(ctx, tokens, layers, missing); err != nil {
+	// One pass serves every value function.
+	if err := t.reread(ctx, n, union(layers, t.Policy.layers), union([]int{stride}, t.Policy.strides)); err != nil {
 		return nil, err
 	}
 	// From the store again, so that equal prefixes get equal states whoever read them first.
 	_, err = t.loadStates(tokens, layers, states)
 	return states, err
+}
+
+// Capture stores the states of a node that generation would have kept, if the policy leaves them to a reader.
+func (t *Tree) Capture(ctx context.Context, n Node) error {
+	if p := t.Policy; p.Reader != nil && len(p.layers) > 0 {
+		return t.reread(ctx, n, p.layers, p.strides)
+	}
+	return nil
+}
+
+// blankStates returns the states of a prefix that any of the strides reads, with only their positions.
+func blankStates(length int, strides []int) (states []sdk.State) {
+	for position := 1; position <= length; position++ {
+		if position == length || onStride(position, strides) {
+			states = append(states, sdk.State{Position: position})
+		}
+	}
+	return states
 }
 
 // loadStates fills in the layers of states, and returns the positions that lack one.
@@ -52,15 +68,21 @@ func (t *Tree) loadStates(tokens []int32, layers []int, states []sdk.State) (mis
 	return missing, nil
 }
 
-// reread stores the states at positions, with every other layer that the policy captures.
-func (t *Tree) reread(ctx context.Context, tokens []int32, layers, positions []int) error {
-	layers = union(layers, t.Policy.layers)
+// reread stores those of a node's states that are missing. Readers of one branch take turns, so none is read twice.
+func (t *Tree) reread(ctx context.Context, n Node, layers, strides []int) error {
+	n.branch.rereading.Lock()
+	defer n.branch.rereading.Unlock()
+	tokens := n.Tokens()
+	positions, err := t.loadStates(tokens, layers, blankStates(n.Len(), strides))
+	if err != nil || len(positions) == 0 {
+		return err
+	}
 	request := sdk.Request{
 		Prompt: t.prompt, Prefix: tokens[:slices.Max(positions)],
 		Sampling: t.Policy.Config.Sampling, Layers: layers, Positions: positions,
 	}
 	var read [][]sdk.Vector
-	err := t.Policy.generate(ctx, request, func(token sdk.Token) error {
+	err = t.Policy.generate(ctx, request, func(token sdk.Token) error {
 		read = append(read, token.States)
 		return nil
 	})
@@ -68,7 +90,7 @@ func (t *Tree) reread(ctx context.Context, tokens []int32, layers, positions []i
 		return err
 	}
 	if len(read) != len(positions) {
-		return fmt.Errorf("%s reread %d states of the %d asked for", t.Policy.Config.Address(), len(read), len(positions))
+		return fmt.Errorf("%s reread %d states of the %d asked for", t.Policy.statesFrom(), len(read), len(positions))
 	}
 	states := make([]sdk.State, len(positions))
 	for i, position := range positions {
@@ -82,7 +104,7 @@ func (t *Tree) keepStates(tokens []int32, layers []int, states []sdk.State) erro
 	for i, key := range stateKeys(tokens, states) {
 		vectors := states[i].Layers
 		if len(vectors) != len(layers) || slices.ContainsFunc(vectors, func(v sdk.Vector) bool { return len(v) != 2*width }) {
-			return fmt.Errorf("%s returned a state that is not %d layers of %d values", t.Policy.Config.Address(), len(layers), width)
+			return fmt.Errorf("%s returned a state that is not %d layers of %d values", t.Policy.statesFrom(), len(layers), width)
 		}
 		for j, layer := range layers {
 			if err := t.Store().KeepState(t.Key, key, layer, vectors[j]); err != nil {
@@ -92,6 +114,8 @@ func (t *Tree) keepStates(tokens []int32, layers []int, states []sdk.State) erro
 	}
 	return nil
 }
+
+func (p *Policy) statesFrom() string { return cmp.Or(p.Config.States, p.Config).Address() }
 
 // stateKeys hashes what each state depends on: the tokens before the one sampled from it.
 func stateKeys(tokens []int32, states []sdk.State) []store.Key {
