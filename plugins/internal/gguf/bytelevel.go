@@ -22,23 +22,36 @@ func wordSplit(number string) string {
 
 // byteLevel describes BPE over bytes, as in GPT-2.
 func (t tokenizer) byteLevel() ([]entry, error) {
-	normalizer := t.Normalizer.signature()
-	if normalizer != "" && normalizer != "NFC()" {
-		return nil, unsupported("the normalizer %s is not recognised", normalizer)
+	composes, err := t.composes()
+	if err != nil {
+		return nil, err
 	}
 	found := splitter{t.PreTokenizer.signature(), t.Model.IgnoreMerges}
 	name, known := splitters[found]
 	if !known {
 		return nil, unsupported("the pre-tokenizer [%s] with ignore_merges=%t is not recognised", found.signature, found.ignoreMerges)
 	}
+	return []entry{
+		{"tokenizer.ggml.model", "gpt2"},
+		{"tokenizer.ggml.pre", name},
+		{"tokenizer.ggml.merges", t.merges()},
+		{"tokenizer.ggml.normalizer.nfc", composes},
+	}, nil
+}
+
+// composes reports whether text is normalised to NFC.
+func (t tokenizer) composes() (bool, error) {
+	normalizer := t.Normalizer.signature()
+	if normalizer != "" && normalizer != "NFC()" {
+		return false, unsupported("the normalizer %s is not recognised", normalizer)
+	}
+	return normalizer != "", nil
+}
+
+func (t tokenizer) merges() []string {
 	merges := make([]string, len(t.Model.Merges))
 	for i, m := range t.Model.Merges {
 		merges[i] = string(m)
 	}
-	return []entry{
-		{"tokenizer.ggml.model", "gpt2"},
-		{"tokenizer.ggml.pre", name},
-		{"tokenizer.ggml.merges", merges},
-		{"tokenizer.ggml.normalizer.nfc", normalizer != ""},
-	}, nil
+	return merges
 }

@@ -115,5 +115,11 @@ func optional(err error) error {
 
 // unsupported refuses a model that llama.cpp's own converter may yet handle.
 func unsupported(format string, args ...any) error {
-	return fmt.Errorf(format+"; name a .gguf file of this model instead", args...)
+	return unconvertible{fmt.Errorf(format, args...)}
+}
+
+type unconvertible struct{ cause error }
+
+func (u unconvertible) Error() string {
+	return u.cause.Error() + "; name a .gguf file of this model instead"
 }

@@ -17,6 +17,15 @@ const (
 	PrefixAlways  SpacePrefix = "always"  // before each run
 )
 
+// Apply returns a run with any space that goes before it.
+func (prefix SpacePrefix) Apply(run string, first bool) string {
+	spaced := strings.HasPrefix(run, " ") || strings.HasPrefix(run, "▁")
+	if prefix == PrefixAlways || !spaced && (prefix == PrefixMissing || prefix == PrefixFirst && first) {
+		return " " + run
+	}
+	return run
+}
+
 // spacePrefixes is keyed by the signatures of the normaliser and of the pre-tokenizer.
 var spacePrefixes = map[[2]string]SpacePrefix{
 	{`Prepend(▁) Replace(" ", ▁)`, ""}:        PrefixAlways,
@@ -26,18 +35,26 @@ var spacePrefixes = map[[2]string]SpacePrefix{
 	{"", "Metaspace(▁, never, split=false)"}:  PrefixNever,
 }
 
-// sentencePiece describes BPE over characters that falls back to bytes, as in Llama 2.
-// It marks the byte tokens in types.
-func (t tokenizer) sentencePiece(tokens []string, types []tokenType) ([]entry, error) {
+func (t tokenizer) spacePrefix() (SpacePrefix, error) {
 	steps := [2]string{t.Normalizer.signature(), t.PreTokenizer.signature()}
 	prefix, known := spacePrefixes[steps]
 	if !known || t.Model.IgnoreMerges {
-		return nil, unsupported("the normalizer [%s] and pre-tokenizer [%s] with byte_fallback are not recognised", steps[0], steps[1])
+		return "", unsupported("the normalizer [%s] and pre-tokenizer [%s] with byte_fallback are not recognised", steps[0], steps[1])
 	}
 	for _, added := range t.Added {
 		if added.Normalized && prefix == PrefixAlways { // it would match only after a space, and swallow that
-			return nil, unsupported("the token %q sets normalized, which is not converted with a Prepend normalizer", added.Content)
+			return "", unsupported("the token %q sets normalized, which is not converted with a Prepend normalizer", added.Content)
 		}
+	}
+	return prefix, nil
+}
+
+// sentencePiece describes BPE over characters that falls back to bytes, as in Llama 2.
+// It marks the byte tokens in types.
+func (t tokenizer) sentencePiece(tokens []string, types []tokenType) ([]entry, error) {
+	prefix, err := t.spacePrefix()
+	if err != nil {
+		return nil, err
 	}
 	for b := range 256 {
 		text := fmt.Sprintf("<0x%02X>", b)

@@ -19,8 +19,8 @@ func (t *chatTemplate) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// templateMetadata holds the chat template, if there is one. A file of its own comes first.
-func templateMetadata(folder string) ([]entry, error) {
+// readTemplate returns the chat template, if there is one. A file of its own comes first.
+func readTemplate(folder string) (string, error) {
 	var config struct {
 		Template chatTemplate `json:"chat_template"`
 	}
@@ -30,8 +30,5 @@ func templateMetadata(folder string) ([]entry, error) {
 	} else if optional(err) == nil {
 		err = optional(readJSON(folder, "tokenizer_config.json", &config))
 	}
-	if config.Template == "" {
-		return nil, err
-	}
-	return []entry{{"tokenizer.chat_template", string(config.Template)}}, err
+	return string(config.Template), err
 }

@@ -96,16 +96,20 @@ func tokenizerMetadata(s Source, size uint32) ([]entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("tokenizer.json: %w", err)
 	}
-	roles, err := roleMetadata(s, tokens, t.PostProcessor.leadingTokens())
+	roles, err := readRoles(s, tokens, t.PostProcessor.leadingTokens())
 	if err != nil {
 		return nil, err
 	}
-	template, err := templateMetadata(s.Folder)
+	template, err := readTemplate(s.Folder)
 	if err != nil {
 		return nil, err
 	}
 	vocabulary := []entry{{"tokenizer.ggml.tokens", tokens}, {"tokenizer.ggml.token_type", types}}
-	return slices.Concat(vocabulary, algorithm, roles, template), nil
+	entries := slices.Concat(vocabulary, algorithm, roles.metadata())
+	if template != "" {
+		entries = append(entries, entry{"tokenizer.chat_template", template})
+	}
+	return entries, nil
 }
 
 // vocabulary returns the text and type of each id below size, padded with unused tokens.
@@ -146,12 +150,16 @@ func (t tokenizer) vocabulary(size uint32) ([]string, []tokenType, error) {
 
 // algorithm describes how text is cut into tokens. It marks any byte tokens in types.
 func (t tokenizer) algorithm(tokens []string, types []tokenType) ([]entry, error) {
-	m := t.Model
-	if m.Type != "BPE" || m.Dropout != 0 || m.Prefix != "" || m.Suffix != "" {
-		return nil, unsupported("its %s model is not plain BPE", m.Type)
+	if !t.plainBPE() {
+		return nil, unsupported("its %s model is not plain BPE", t.Model.Type)
 	}
-	if m.ByteFallback {
+	if t.Model.ByteFallback {
 		return t.sentencePiece(tokens, types)
 	}
 	return t.byteLevel()
+}
+
+func (t tokenizer) plainBPE() bool {
+	m := t.Model
+	return m.Type == "BPE" && m.Dropout == 0 && m.Prefix == "" && m.Suffix == ""
 }

@@ -9,6 +9,7 @@ import (
 	yzma "github.com/hybridgroup/yzma/pkg/llama"
 
 	"ivfx/plugins/internal/llamalib"
+	"ivfx/plugins/internal/tokenizer"
 	"ivfx/sdk"
 )
 
@@ -27,7 +28,7 @@ type Options struct {
 type Model struct {
 	handle yzma.Model
 	*vocabulary
-	chat chatTemplate
+	chat tokenizer.Template
 	info sdk.Model
 }
 
@@ -76,7 +77,7 @@ func (m *Model) describe() (err error) {
 		Width:   int(yzma.ModelNEmbd(h)),
 		Context: int(yzma.ModelNCtxTrain(h)),
 	}
-	m.info.Thinks, m.info.OpensThinking = m.chat.thinking()
+	m.info.Thinks, m.info.OpensThinking = m.chat.Thinking()
 	return nil
 }
 

@@ -1,8 +1,6 @@
 package llama
 
 import (
-	"strings"
-
 	yzma "github.com/hybridgroup/yzma/pkg/llama"
 	"golang.org/x/text/unicode/norm"
 
@@ -57,9 +55,5 @@ func (v *vocabulary) normalise(run string, prefix gguf.SpacePrefix, first bool) 
 	if v.composes {
 		run = norm.NFC.String(run)
 	}
-	spaced := strings.HasPrefix(run, " ") || strings.HasPrefix(run, "▁")
-	if prefix == gguf.PrefixAlways || !spaced && (prefix == gguf.PrefixMissing || prefix == gguf.PrefixFirst && first) {
-		return " " + run
-	}
-	return run
+	return prefix.Apply(run, first)
 }

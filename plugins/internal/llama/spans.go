@@ -9,6 +9,7 @@ import (
 	yzma "github.com/hybridgroup/yzma/pkg/llama"
 
 	"ivfx/plugins/internal/gguf"
+	"ivfx/plugins/internal/tokenizer"
 )
 
 // A Span is a part of a model's input, in valid UTF-8.
@@ -56,7 +57,7 @@ func (v *vocabulary) tokenise(ids []int32, prefix gguf.SpacePrefix, spans ...Spa
 			token := text[start:end]
 			id := v.special[token]
 			attr := yzma.VocabGetAttr(v.vocab, id)
-			quoted := span.Quoted && token != thinkOpen && token != thinkClose
+			quoted := span.Quoted && token != tokenizer.ThinkOpen && token != tokenizer.ThinkClose
 			switch {
 			case quoted && attr&yzma.TokenAttrUserDef == 0:
 				searched = end

@@ -14,6 +14,7 @@ import (
 	"github.com/nlpodyssey/safetensors"
 
 	"ivfx/internal/testenv"
+	"ivfx/plugins/internal/tokenizer"
 	"ivfx/sdk"
 )
 
@@ -87,6 +88,25 @@ func halved(t *testing.T, model string) string {
 	return folder
 }
 
+// compareTokenizer holds the tokenizer that other engines use to transformers' ids, and to llama.cpp's bytes.
+func compareTokenizer(t *testing.T, m *Model, query testenv.Query, want [][]int32) {
+	plain, err := tokenizer.Open(query.Folder)
+	check(t, err)
+	if plain.Info() != m.Info() {
+		t.Errorf("got %+v, want %+v", plain.Info(), m.Info())
+	}
+	for i, prompt := range query.Prompts {
+		if got, err := plain.Encode(prompt); err != nil || !slices.Equal(got, want[i]) {
+			t.Fatalf("%#v:\n got %v, %v\nwant %v", prompt, got, err, want[i])
+		}
+	}
+	for id := range int32(m.VocabSize()) {
+		if string(plain.Bytes(id)) != string(m.Bytes(id)) || plain.Ends(id) != m.Ends(id) {
+			t.Fatalf("token %d is %q and ends: %t, want %q and %t", id, plain.Bytes(id), plain.Ends(id), m.Bytes(id), m.Ends(id))
+		}
+	}
+}
+
 func TestModelsAgreeWithTransformers(t *testing.T) {
 	const replace = `{"type": "Replace", "pattern": {"String": " "}, "content": "▁"}`
 	folders := testenv.TinyModels(t)
@@ -125,6 +145,7 @@ func TestModelsAgreeWithTransformers(t *testing.T) {
 				}
 			}
 		})
+		t.Run(names[i]+"/without llama.cpp", func(t *testing.T) { compareTokenizer(t, m, query, reply.Prompts) })
 		t.Run(names[i]+"/logits", func(t *testing.T) {
 			for precision, least := range map[string]float64{"": 0.999, "q8_0": 0.995, "q4_0": 0.85} {
 				got := lastLogits(t, open(t, query.Folder, precision), query.Sequences[0].Tokens)

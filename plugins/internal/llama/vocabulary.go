@@ -7,11 +7,11 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	yzma "github.com/hybridgroup/yzma/pkg/llama"
 
 	"ivfx/plugins/internal/gguf"
+	"ivfx/plugins/internal/tokenizer"
 )
 
 // A vocabulary is what llama.cpp knows about each token, read once.
@@ -54,7 +54,7 @@ func readVocabulary(model yzma.Model) (*vocabulary, error) {
 			v.pieces[id] = piece(v.vocab, id)
 		}
 	}
-	v.anySpecial = matchAny(slices.Sorted(maps.Keys(v.special)))
+	v.anySpecial = tokenizer.MatchAny(slices.Sorted(maps.Keys(v.special)))
 	v.composes, v.spacePrefix = composes(model), spacePrefix(model)
 	return v, nil
 }
@@ -67,17 +67,6 @@ func piece(vocab yzma.Vocab, id yzma.Token) []byte {
 		length = yzma.TokenToPiece(vocab, id, text, 0, true)
 	}
 	return text[:length:length]
-}
-
-// matchAny matches the leftmost of the texts, and the longest there.
-func matchAny(texts []string) *regexp.Regexp {
-	choices := []string{`[^\s\S]`} // matches nothing, where an empty pattern would match everywhere
-	for _, text := range texts {
-		choices = append(choices, regexp.QuoteMeta(strings.ToValidUTF8(text, "\ufffd")))
-	}
-	pattern := regexp.MustCompile(strings.Join(choices, "|"))
-	pattern.Longest()
-	return pattern
 }
 
 // VocabSize returns the number of token ids, which is the number of logits.

@@ -1,4 +1,4 @@
-package llama
+package tokenizer
 
 import (
 	"regexp"
