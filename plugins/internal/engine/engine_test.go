@@ -10,6 +10,7 @@ import (
 	"ivfx/internal/testenv"
 	"ivfx/plugins/internal/llama"
 	"ivfx/plugins/internal/llamalib"
+	"ivfx/plugins/internal/tokenizer"
 	"ivfx/sdk"
 )
 
@@ -71,7 +72,7 @@ func (r *rig) run(requests ...sdk.Request) [][]sdk.Token {
 	e, replies := r.Engine, make([][]sdk.Token, len(requests))
 	var readers sync.WaitGroup
 	for i, request := range requests {
-		if err := r.checkRequest(request); err != nil {
+		if err := tokenizer.CheckRequest(request, r.model.Info(), r.model.VocabSize()); err != nil {
 			r.t.Fatal(err)
 		}
 		j := newRequest(r.t.Context(), r.model, request)

@@ -3,11 +3,11 @@ package engine
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"ivfx/plugins/internal/llama"
+	"ivfx/plugins/internal/tokenizer"
 	"ivfx/sdk"
 )
 
@@ -16,7 +16,7 @@ const flushEvery = time.Second
 
 // Generate serves a request as [sdk.Generator] says. The engine must have no head.
 func (e *Engine) Generate(ctx context.Context, r sdk.Request, emit func([]sdk.Token) error) error {
-	if err := e.checkRequest(r); err != nil {
+	if err := tokenizer.CheckRequest(r, e.model.Info(), e.model.VocabSize()); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -24,26 +24,6 @@ func (e *Engine) Generate(ctx context.Context, r sdk.Request, emit func([]sdk.To
 	j := newRequest(ctx, e.model, r)
 	e.arrivals <- []*job{&j.job}
 	return j.deliver(emit)
-}
-
-// checkRequest refuses what would fail, or abort, the batch that all requests share.
-func (e *Engine) checkRequest(r sdk.Request) error {
-	info := e.model.Info()
-	outside := func(low, high int) func(int) bool { return func(n int) bool { return n < low || n > high } }
-	unknown := func(id int32) bool { return id < 0 || int(id) >= e.model.VocabSize() }
-	switch length := len(r.Prompt) + len(r.Prefix) + r.MaxTokens; {
-	case len(r.Prompt) == 0:
-		return fmt.Errorf("the prompt is empty")
-	case r.MaxTokens < 0 || length > info.Context:
-		return fmt.Errorf("a request for %d tokens in all does not fit the model's context of %d", length, info.Context)
-	case slices.ContainsFunc(r.Prompt, unknown) || slices.ContainsFunc(r.Prefix, unknown):
-		return fmt.Errorf("a token is not among the model's %d", e.model.VocabSize())
-	case slices.ContainsFunc(r.Layers, outside(1, info.Depth)):
-		return fmt.Errorf("layers %v are not among the model's, 1 to %d", r.Layers, info.Depth)
-	case !slices.IsSorted(r.Positions) || r.MaxTokens == 0 && slices.ContainsFunc(r.Positions, outside(1, len(r.Prefix))):
-		return fmt.Errorf("positions must rise, and lie within the completion")
-	}
-	return nil
 }
 
 // A request is the caller of a job that generates or rereads. The engine owns it until it closes flushed.

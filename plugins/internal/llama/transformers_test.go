@@ -92,8 +92,10 @@ func halved(t *testing.T, model string) string {
 func compareTokenizer(t *testing.T, m *Model, query testenv.Query, want [][]int32) {
 	plain, err := tokenizer.Open(query.Folder)
 	check(t, err)
-	if plain.Info() != m.Info() {
-		t.Errorf("got %+v, want %+v", plain.Info(), m.Info())
+	info := plain.Info()
+	info.Context = min(info.Context, m.Info().Context) // llama.cpp's stops at a sliding window
+	if info != m.Info() {
+		t.Errorf("got %+v, want %+v", info, m.Info())
 	}
 	for i, prompt := range query.Prompts {
 		if got, err := plain.Encode(prompt); err != nil || !slices.Equal(got, want[i]) {

@@ -18,6 +18,7 @@ import (
 // A Tokenizer is safe for concurrent use.
 type Tokenizer struct {
 	model    gguf.Description
+	info     sdk.Model
 	chat     Template
 	anyAdded *regexp.Regexp
 	splits   []*regexp2.Regexp // they look ahead, which package regexp cannot
@@ -44,6 +45,8 @@ func Open(folder string) (*Tokenizer, error) {
 		id, found := model.IDs[role]
 		return model.Tokens[id], found
 	})
+	t.info = sdk.Model{Depth: model.Depth, Width: model.Width, Context: model.Context}
+	t.info.Thinks, t.info.OpensThinking = t.chat.Thinking()
 	t.ranks = sync.OnceValue(func() map[string]int { return rank(model.Merges) })
 	t.pieces = make([][]byte, len(model.Tokens))
 	for id, token := range model.Tokens {
@@ -59,14 +62,10 @@ func Open(folder string) (*Tokenizer, error) {
 }
 
 // Info describes the model.
-func (t *Tokenizer) Info() sdk.Model {
-	info := sdk.Model{Depth: t.model.Depth, Width: t.model.Width, Context: t.model.Context}
-	info.Thinks, info.OpensThinking = t.chat.Thinking()
-	return info
-}
+func (t *Tokenizer) Info() sdk.Model { return t.info }
 
-// Has reports whether an id is one of the model's.
-func (t *Tokenizer) Has(id int32) bool { return id >= 0 && int(id) < len(t.pieces) }
+// VocabSize returns the number of token ids.
+func (t *Tokenizer) VocabSize() int { return len(t.pieces) }
 
 // Bytes returns a token's text, which the caller must not change. It may end inside a
 // character. A special token is spelled out, unless it ends the text: then it is empty.
