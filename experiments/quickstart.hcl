@@ -11,7 +11,19 @@ variable "seed" {
 variable "train_problems" { default = 300 }
 variable "test_problems" { default = 150 }
 
+variable "backend" {
+  description = "llamacpp, or vllm to start a server with vllm_command."
+  default     = "llamacpp"
+}
+
+variable "vllm_command" {
+  type    = list(string)
+  default = ["vllm", "serve"]
+}
+
 locals {
+  generator = { llamacpp = generator.smol, vllm = generator.smol_vllm }[var.backend]
+
   examples = <<-EOT
     Q: A tray holds 14 buns. After 5 are eaten, how many buns are left?
     A: 14 - 5 = 9. The answer is 9.
@@ -27,6 +39,18 @@ locals {
 generator "llamacpp" "smol" {
   model     = "hf://HuggingFaceTB/SmolLM2-135M-Instruct"
   precision = "q8_0"
+
+  chat        = false
+  stop        = ["\n"]
+  temperature = 0.8
+  top_p       = 0.95
+  max_tokens  = 64
+  seed        = var.seed
+}
+
+generator "vllm" "smol_vllm" {
+  model   = "hf://HuggingFaceTB/SmolLM2-135M-Instruct"
+  command = var.vllm_command
 
   chat        = false
   stop        = ["\n"]
@@ -52,7 +76,7 @@ dataset "training" {
 }
 
 labels "on_policy" {
-  generator = generator.smol
+  generator = local.generator
   dataset   = dataset.training
   kind      = "on_policy"
   rollouts  = 4
@@ -60,7 +84,7 @@ labels "on_policy" {
 }
 
 labels "early_stop" {
-  generator      = generator.smol
+  generator      = local.generator
   dataset        = dataset.training
   kind           = "early_stop"
   closing        = " The answer is"
@@ -96,7 +120,7 @@ searcher "dvts" "dvts16" {
 table "bon" {
   title     = "Best-of-16"
   columns   = [dataset.word_problems]
-  generator = generator.smol
+  generator = local.generator
   searcher  = searcher.bo16
   baseline  = "Majority vote"
 
@@ -111,7 +135,7 @@ table "bon" {
 table "dvts" {
   title     = "Diverse verifier tree search"
   columns   = [dataset.word_problems]
-  generator = generator.smol
+  generator = local.generator
   searcher  = searcher.dvts16
 
   row "RIM" { valuefn = valuefn.rim }

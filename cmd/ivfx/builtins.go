@@ -8,6 +8,7 @@ import (
 
 	"ivfx/framework/plugin"
 	"ivfx/plugins/generators/llamacpp"
+	"ivfx/plugins/generators/vllm"
 	"ivfx/plugins/searchers/bon"
 	"ivfx/plugins/searchers/dvts"
 	"ivfx/plugins/valuefns/ivf"
@@ -24,7 +25,7 @@ type builtin struct {
 }
 
 func builtins() (all []builtin) {
-	for _, p := range []sdk.Plugin{llamacpp.Plugin(), ivf.Plugin(), rim.Plugin(), prm.Plugin(), bon.Plugin(), dvts.Plugin()} {
+	for _, p := range []sdk.Plugin{llamacpp.Plugin(), vllm.Plugin(), ivf.Plugin(), rim.Plugin(), prm.Plugin(), bon.Plugin(), dvts.Plugin()} {
 		schema, err := p.Schema()
 		if err != nil {
 			panic(err)

@@ -28,7 +28,7 @@ func main() {
 		SilenceErrors: true,
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(runCommand(console), validateCommand(console), fetchCommand(console), conformCommand(console), gradeCommand(console), fmtCommand(), pluginsCommand(), initCommand(), serveCommand(stop))
+	root.AddCommand(runCommand(console), validateCommand(console), fetchCommand(console), conformCommand(console), gradeCommand(console), fmtCommand(), pluginsCommand(), initCommand(), vllmModuleCommand(), serveCommand(stop))
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return

@@ -80,8 +80,8 @@ func (c Command) withModel(folder string) Command {
 	return append(slices.Clip(c), "--model", folder)
 }
 
-// withDefault adds a flag, unless the command has it or its negation.
-func (c Command) withDefault(flag string, values ...string) Command {
+// WithDefault adds a flag, unless the command has it or its negation.
+func (c Command) WithDefault(flag string, values ...string) Command {
 	name := strings.TrimPrefix(strings.TrimPrefix(flag, "--"), "no-")
 	if _, found := c.Flag("--"+name, "--no-"+name); found {
 		return c

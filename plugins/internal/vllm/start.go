@@ -42,8 +42,8 @@ func Start(l Launch, o Options) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.Command = l.Command.withModel(o.Model).withDefault("--dtype", config.DType).
-		withDefault("--generation-config", "vllm").withDefault("--disable-uvicorn-access-log")
+	l.Command = l.Command.withModel(o.Model).WithDefault("--dtype", config.DType).
+		WithDefault("--generation-config", "vllm").WithDefault("--disable-uvicorn-access-log")
 	launches := make([]Launch, len(groups))
 	for i, gpus := range groups {
 		if launches[i], err = l.on(gpus); err != nil {
@@ -64,7 +64,7 @@ func (l Launch) on(gpus []gpu) (Launch, error) {
 	}
 	share, err := memoryShare(gpus, l.Reserve)
 	if share > 0 {
-		l.Command = l.Command.withDefault("--gpu-memory-utilization", strconv.FormatFloat(share, 'f', 3, 64))
+		l.Command = l.Command.WithDefault("--gpu-memory-utilization", strconv.FormatFloat(share, 'f', 3, 64))
 	}
 	return l, err
 }
