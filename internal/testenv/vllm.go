@@ -53,7 +53,7 @@ func VLLMEnv() []string {
 func StartVLLM(t testing.TB, model string, env []string, flags ...string) string {
 	t.Helper()
 	port := strconv.Itoa(freePort(t))
-	command := append(VLLMCommand(t), "--model", model, "--host", "127.0.0.1", "--port", port)
+	command := append(VLLMCommand(t), "--model", model, "--host", "127.0.0.1", "--port", port, "--disable-uvicorn-access-log")
 	log, err := os.Create(filepath.Join(t.TempDir(), "vllm.log"))
 	if err != nil {
 		t.Fatal(err)
@@ -77,7 +77,7 @@ func StartVLLM(t testing.TB, model string, env []string, flags ...string) string
 		syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 		if t.Failed() {
 			text, _ := os.ReadFile(log.Name())
-			t.Logf("vLLM's log ends:\n%s", text[max(0, len(text)-16000):])
+			t.Logf("vLLM's log ends:\n%s", text[max(0, len(text)-12000):])
 		}
 	})
 

@@ -10,10 +10,10 @@ Layer k is the residual stream after k blocks. GET /v1/ivfx describes the server
 
 Each of vLLM's three parts has a class here:
 
-    Worker      writes a row for every token beside its keys and values, in the same paged cache,
-                so that prefix caching, chunked prefill and preemption apply to rows too
-    Connector   tells the worker, from the scheduler, where a finished request's rows are
-    Middleware  collects the rows of many requests at once, and adds them to the replies
+    RowCache     in the worker, writes a row for every token beside its keys and values, in the same
+                 paged cache, so that prefix caching, chunked prefill and preemption apply to rows
+    Connector    in the scheduler, tells the worker where a finished request's rows are
+    Completions  in the API server, collects many requests' rows at once and adds them to replies
 
 No block is held back for a request: the worker copies the rows out before the next step can
 overwrite them. A row is stamped with its position and token, and is returned only if both match.
@@ -24,7 +24,8 @@ import base64
 import copy
 import struct
 import uuid
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Any
@@ -42,24 +43,26 @@ if not vllm.__version__.startswith(TESTED_RELEASE + "."):
         f"install vllm=={TESTED_RELEASE}.0, or have another generator read the states"
     )
 
-from fastapi import FastAPI, Request  # noqa: E402
-from starlette.types import ASGIApp, Receive, Scope, Send  # noqa: E402
-from vllm.config import VllmConfig, set_current_vllm_config  # noqa: E402
-from vllm.distributed.kv_transfer.kv_connector.v1 import base as kv  # noqa: E402
-from vllm.entrypoints.openai.completion.protocol import (  # noqa: E402
+from fastapi import FastAPI, Request
+from starlette.types import ASGIApp, Receive, Scope, Send
+from vllm.config import CompilationMode, VllmConfig, set_current_vllm_config
+from vllm.distributed.kv_transfer.kv_connector.v1 import base as kv
+from vllm.engine.protocol import EngineClient
+from vllm.entrypoints.openai.completion.protocol import (
     CompletionRequest,
     CompletionResponse,
 )
-from vllm.entrypoints.serve.engine.protocol import ErrorResponse  # noqa: E402
-from vllm.logger import init_logger  # noqa: E402
-from vllm.model_executor.models import extract_hidden_states as cache_only  # noqa: E402
-from vllm.platforms import current_platform  # noqa: E402
-from vllm.utils.platform_utils import is_pin_memory_available  # noqa: E402
-from vllm.utils.torch_utils import async_tensor_h2d  # noqa: E402
-from vllm.v1.attention.backend import AttentionCGSupport  # noqa: E402
-from vllm.v1.core.sched.output import SchedulerOutput  # noqa: E402
-from vllm.v1.kv_cache_interface import KVCacheConfig  # noqa: E402
-from vllm.v1.request import Request as EngineRequest  # noqa: E402
+from vllm.entrypoints.serve.engine.protocol import ErrorResponse
+from vllm.exceptions import VLLMValidationError
+from vllm.logger import init_logger
+from vllm.model_executor.models import extract_hidden_states as cache_only
+from vllm.platforms import current_platform
+from vllm.utils.platform_utils import is_pin_memory_available
+from vllm.utils.torch_utils import async_tensor_h2d
+from vllm.v1.attention.backend import AttentionCGSupport
+from vllm.v1.core.sched.output import SchedulerOutput
+from vllm.v1.kv_cache_interface import KVCacheConfig
+from vllm.v1.request import Request as EngineRequest
 
 logger = init_logger("vllm.ivfx")
 
@@ -99,6 +102,9 @@ def kept_layers(config: VllmConfig) -> list[int]:
         "speculative decoding: drop --speculative-config": config.speculative_config
         is not None,
         "prompt embeddings: drop --enable-prompt-embeds": model.enable_prompt_embeds,
+        "the whole model compiled: drop mode from --compilation-config": (
+            config.compilation_config.mode == CompilationMode.STOCK_TORCH_COMPILE
+        ),
         "the pooling runner: drop --runner": model.runner_type != "generate",
         f"{model.architecture}: it knows {', '.join(ARCHITECTURES)}": (
             model.architecture not in ARCHITECTURES
@@ -158,7 +164,7 @@ class Finished(kv.KVConnectorMetadata):
     slots: dict[str, list[int]]
 
 
-class Connector(kv.KVConnectorBase_V1, kv.SupportsHMA):
+class Connector(kv.KVConnectorBase_V1):
     """The scheduler's part."""
 
     def __init__(
@@ -168,20 +174,18 @@ class Connector(kv.KVConnectorBase_V1, kv.SupportsHMA):
         kv_cache_config: KVCacheConfig,
     ) -> None:
         super().__init__(config, role, kv_cache_config)
-        groups = kv_cache_config.kv_cache_groups
-        ours = [
-            i
-            for i, group in enumerate(groups)
-            if cache_name(config) in group.layer_names
-        ]
-        if not ours:
-            raise ValueError("ivfx_vllm.Connector needs --worker-cls ivfx_vllm.Worker")
-        self.group = ours[0]
-        self.block_size = groups[self.group].kv_cache_spec.block_size
+        # Several groups would share memory, where attention could read a stamp as a NaN.
+        group, *others = kv_cache_config.kv_cache_groups
+        if others or cache_name(config) not in group.layer_names:
+            raise ValueError(
+                "ivfx_vllm needs --worker-cls ivfx_vllm.Worker and a KV cache of one kind: "
+                "add --disable-hybrid-kv-cache-manager"
+            )
+        self.block_size = group.kv_cache_spec.block_size
         self.finished = Finished({})
 
-    def request_finished_all_groups(
-        self, request: EngineRequest, block_ids: tuple[list[int], ...]
+    def request_finished(
+        self, request: EngineRequest, blocks: list[int]
     ) -> tuple[bool, None]:
         try:  # Other endpoints pass on whatever a client sends, and an error here ends the engine.
             ticket = Ticket.model_validate(
@@ -189,7 +193,7 @@ class Connector(kv.KVConnectorBase_V1, kv.SupportsHMA):
             )
         except (KeyError, TypeError, ValidationError):
             return False, None
-        blocks, size = block_ids[self.group], self.block_size
+        size = self.block_size
         fed = min(
             request.num_computed_tokens, request.num_tokens - 1, len(blocks) * size
         )
@@ -228,6 +232,10 @@ class GraphSafeBackend(cache_only.CacheOnlyAttentionBackend):
     @staticmethod
     def get_builder_cls() -> type[GraphSafeBuilder]:
         return GraphSafeBuilder
+
+    @classmethod
+    def supports_batch_invariance(cls) -> bool:
+        return True
 
 
 class RowCache:
@@ -282,9 +290,8 @@ class RowCache:
             pin_memory=is_pin_memory_available(),
         )
         slots = async_tensor_h2d(wanted, cache.device, torch.int64)
-        for part, at in zip(
-            rows.split(ROWS_PER_COPY), slots.split(ROWS_PER_COPY), strict=True
-        ):
+        for start in range(0, len(wanted), ROWS_PER_COPY):
+            at, part = slots[start:][:ROWS_PER_COPY], rows[start:][:ROWS_PER_COPY]
             part.copy_(cache[at // block_size, 0, at % block_size], non_blocking=True)
         done = torch.Event()
         done.record()
@@ -295,11 +302,9 @@ class RowCache:
         parcels = {}
         for finished, rows, done in self.copies:
             done.synchronize()  # The copy is ahead of the step in flight, so this is brief.
-            parts = rows.view(torch.uint8).split(
-                [len(s) for s in finished.slots.values()]
-            )
-            for key, part in zip(finished.slots, parts, strict=True):
-                parcels[key] = part.numpy().tobytes()
+            rest = rows.view(torch.uint8).numpy()
+            for key, slots in finished.slots.items():
+                parcels[key], rest = rest[: len(slots)].tobytes(), rest[len(slots) :]
         self.copies.clear()
         return parcels
 
@@ -340,36 +345,100 @@ def __getattr__(name: str) -> type:
     return Worker
 
 
-Reply = AsyncGenerator[str, None] | CompletionResponse | ErrorResponse
+def parse(request: CompletionRequest, kept: list[int]) -> Ask:
+    """Return what a request asks for, or raise the error that vLLM answers with a 400."""
+    try:
+        ask = Ask.model_validate((request.kv_transfer_params or {})["ivfx"])
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, ("kv_transfer_params.ivfx", *first["loc"])))
+        raise VLLMValidationError(f"{place}: {first['msg']}") from None
+    prompt = request.prompt
+    if not (isinstance(prompt, list) and prompt and isinstance(prompt[0], int)):
+        raise VLLMValidationError("states need a prompt that is one list of token ids")
+    if (
+        request.stream
+        or request.use_beam_search
+        or request.n != 1
+        or request.max_tokens == 0
+    ):
+        raise VLLMValidationError(
+            "states need n = 1, max_tokens > 0, no stream and no beam search"
+        )
+    if any(a >= b for a, b in pairwise(ask.positions)):
+        raise VLLMValidationError("the positions of states must rise")
+    if len(set(ask.layers)) < len(ask.layers):
+        raise VLLMValidationError(f"the layers {ask.layers} repeat")
+    if not set(ask.layers) <= set(kept):
+        raise VLLMValidationError(
+            f"this server keeps layers {kept}, not {ask.layers}: "
+            "add them to ivfx_layers in its --additional-config"
+        )
+    return ask
 
-# States by their stamp: a position, and the token that was fed there.
-Rows = dict[tuple[int, ...], memoryview]
+
+class Collector:
+    """Fetches rows for all the requests that wait, with one call to the engine at a time."""
+
+    def __init__(self, engine: EngineClient) -> None:
+        self.engine = engine
+        self.parcels: dict[str, bytes | None] = {}  # of the requests under way, by key
+        self.call: asyncio.Task[None] | None = None
+
+    @contextmanager
+    def expecting(self) -> Iterator[str]:
+        """Give a new key. Rows that come for it later, as when a client has gone, are dropped."""
+        key = uuid.uuid4().hex
+        self.parcels[key] = None
+        try:
+            yield key
+        finally:
+            del self.parcels[key]
+
+    async def parcel(self, key: str) -> bytes:
+        """Wait for the rows of a request that has ended, which takes a step or two."""
+        while (parcel := self.parcels[key]) is None:
+            if self.call is None or self.call.done():
+                self.call = asyncio.create_task(self.collect())
+            await asyncio.shield(self.call)
+        return parcel
+
+    async def collect(self) -> None:
+        (parcels,) = await self.engine.collective_rpc("ivfx_collect")
+        self.parcels.update(
+            {key: parcels[key] for key in parcels if key in self.parcels}
+        )
+
+
+Reply = CompletionResponse | ErrorResponse | AsyncGenerator[str, None]
+
+# A stamp is a position, and the token that was fed there.
+Stamp = tuple[int, ...]
+Rows = dict[Stamp, memoryview]
 
 
 class Completions:
     """The API server's part: it wraps vLLM's handler of /v1/completions."""
 
-    def __init__(self, app: FastAPI) -> None:
-        self.engine = app.state.engine_client
-        config = self.engine.vllm_config
-        self.layers, self.row_bytes = kept_layers(config), row_bytes(config)
-        self.config: VllmConfig = config
-        self.parcels: dict[str, bytes | None] = {}  # of the requests under way, by key
-        self.collecting: asyncio.Task[None] | None = None
-        handler = app.state.openai_serving_completion
-        self.complete, self.refuse = (
-            handler.create_completion,
-            handler.create_error_response,
+    def __init__(
+        self,
+        engine: EngineClient,
+        complete: Callable[[CompletionRequest, Request], Awaitable[Reply]],
+    ) -> None:
+        self.config, self.collector, self.complete = (
+            engine.vllm_config,
+            Collector(engine),
+            complete,
         )
-        handler.create_completion = self.create
-        app.add_api_route("/v1/ivfx", self.describe)
+        self.layers, self.row_bytes = kept_layers(self.config), row_bytes(self.config)
+        self.width = self.config.model_config.get_hidden_size()
 
     async def describe(self) -> dict[str, object]:
         model = self.config.model_config
         return {
             "protocol": PROTOCOL,
             "layers": self.layers,
-            "width": model.get_hidden_size(),
+            "width": self.width,
             "model": model.model,
             "revision": model.revision,
             "dtype": str(model.dtype).removeprefix("torch."),
@@ -378,115 +447,77 @@ class Completions:
         }
 
     async def create(self, request: CompletionRequest, http: Request) -> Reply:
-        reply: Reply
         if "ivfx" not in (request.kv_transfer_params or {}):
-            reply = await self.complete(request, http)
-            return reply
-        try:
-            ask = self.parse(request)
-        except ValueError as error:
-            reply = self.refuse(f"ivfx_vllm: {error}")
-            return reply
-
+            return await self.complete(request, http)
+        ask = parse(request, self.layers)
         reply, rows = await self.run(request, http, ask.positions)
         if not isinstance(reply, CompletionResponse):
             return reply
-        choice = reply.choices[0]
-        fed = [*(choice.prompt_token_ids or []), *(choice.token_ids or [])[:-1]]
-        if not request.return_token_ids:
-            choice.prompt_token_ids = choice.token_ids = None
-        positions = [*(p for p in ask.positions if p < len(fed) - 1), len(fed) - 1]
-        stamps = [(p, fed[p]) for p in positions]
 
-        if not all(stamp in rows for stamp in stamps):
-            logger.info("Reading %d tokens again, whose states were gone", len(fed))
-            again = CompletionRequest(
-                model=request.model,
-                prompt=fed,
-                max_tokens=1,
-                cache_salt=request.cache_salt,
-            )
-            _, rows = await self.run(again, http, positions)
-        if not all(stamp in rows for stamp in stamps):
+        (choice,) = reply.choices
+        fed = [*(choice.prompt_token_ids or []), *(choice.token_ids or [])[:-1]]
+        positions = [*(p for p in ask.positions if p < len(fed) - 1), len(fed) - 1]
+        stamps: list[Stamp] = [(p, fed[p]) for p in positions]
+        if not rows.keys() >= set(stamps):
+            rows = await self.reread(request, http, fed, positions)
+        if not rows.keys() >= set(stamps):
             raise RuntimeError(
                 "ivfx_vllm: the cache does not hold the states of these tokens: "
                 "try --enforce-eager, or have another generator read the states"
             )
 
-        size = self.config.model_config.get_hidden_size() * VALUE_BYTES
-        offsets = [self.layers.index(layer) * size for layer in ask.layers]
-        data = b"".join(
-            rows[stamp][at : at + size] for stamp in stamps for at in offsets
-        )
-        reply.kv_transfer_params = {
-            "ivfx": {"positions": positions, "data": base64.b64encode(data).decode()}
-        }
+        data = self.encode([rows[stamp] for stamp in stamps], ask.layers)
+        reply.kv_transfer_params = {"ivfx": {"positions": positions, "data": data}}
+        if not request.return_token_ids:
+            choice.prompt_token_ids = choice.token_ids = None
         return reply
-
-    def parse(self, request: CompletionRequest) -> Ask:
-        try:
-            ask = Ask.model_validate((request.kv_transfer_params or {})["ivfx"])
-        except ValidationError as error:
-            first = error.errors()[0]
-            place = ".".join(map(str, ("kv_transfer_params.ivfx", *first["loc"])))
-            raise ValueError(f"{place}: {first['msg']}") from None
-        prompt = request.prompt
-        if not (isinstance(prompt, list) and prompt and isinstance(prompt[0], int)):
-            raise ValueError("states need a prompt that is one list of token ids")
-        if (
-            request.stream
-            or request.n != 1
-            or request.use_beam_search
-            or request.max_tokens == 0
-        ):
-            raise ValueError(
-                "states need n = 1, max_tokens > 0, no stream and no beam search"
-            )
-        if any(a >= b for a, b in pairwise(ask.positions)):
-            raise ValueError("positions must rise")
-        if len(set(ask.layers)) < len(ask.layers):
-            raise ValueError(f"layers {ask.layers} repeat")
-        if not set(ask.layers) <= set(self.layers):
-            raise ValueError(
-                f"this server keeps layers {self.layers}, not {ask.layers}: "
-                "add them to ivfx_layers in its --additional-config"
-            )
-        return ask
 
     async def run(
         self, request: CompletionRequest, http: Request, positions: list[int]
     ) -> tuple[Reply, Rows]:
         """Complete a request, and return the rows that the engine had when it ended."""
-        ticket = Ticket(
-            key=uuid.uuid4().hex,
-            positions=positions,
-            last=OVERRUN if request.stop else 1,
-        )
-        params = {"ivfx_ticket": ticket.model_dump()}
-        request = request.model_copy(
-            update={"kv_transfer_params": params, "return_token_ids": True}
-        )
-        self.parcels[ticket.key] = None
-        try:
+        with self.collector.expecting() as key:
+            ticket = Ticket(
+                key=key, positions=positions, last=OVERRUN if request.stop else 1
+            )
+            request = request.model_copy()
+            request.kv_transfer_params = {"ivfx_ticket": ticket.model_dump()}
+            request.return_token_ids = True
             reply = await self.complete(request, http)
             if not isinstance(reply, CompletionResponse):
                 return reply, {}
-            while (parcel := self.parcels[ticket.key]) is None:
-                if self.collecting is None or self.collecting.done():
-                    self.collecting = asyncio.create_task(self.collect())
-                await asyncio.shield(self.collecting)
-        finally:
-            del self.parcels[ticket.key]
-        view, size = memoryview(parcel), self.row_bytes
-        rows = (view[at : at + size] for at in range(0, len(view), size))
+            parcel = memoryview(await self.collector.parcel(key))
+        rows = (
+            parcel[at:][: self.row_bytes]
+            for at in range(0, len(parcel), self.row_bytes)
+        )
         return reply, {STAMP.unpack_from(row): row[STAMP.size :] for row in rows}
 
-    async def collect(self) -> None:
-        """Fetch all rows in one call to the engine, and drop those whose client has gone."""
-        (parcels,) = await self.engine.collective_rpc("ivfx_collect")
-        self.parcels.update(
-            {key: parcels[key] for key in parcels if key in self.parcels}
+    async def reread(
+        self,
+        request: CompletionRequest,
+        http: Request,
+        fed: list[int],
+        positions: list[int],
+    ) -> Rows:
+        """Recover rows that preemption, or a long overrun, took after a stop string."""
+        logger.info("Reading %d tokens again for their states", len(fed))
+        again = CompletionRequest(
+            model=request.model,
+            cache_salt=request.cache_salt,
+            prompt=fed,
+            max_tokens=1,
+            seed=None,
         )
+        _, rows = await self.run(again, http, positions)
+        return rows
+
+    def encode(self, rows: list[memoryview], layers: list[int]) -> str:
+        size = self.width * VALUE_BYTES
+        starts = [self.layers.index(layer) * size for layer in layers]
+        return base64.b64encode(
+            b"".join(row[at:][:size] for row in rows for at in starts)
+        ).decode()
 
 
 class Middleware:
@@ -497,5 +528,11 @@ class Middleware:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            Completions(scope["app"])
+            api: FastAPI = scope["app"]
+            handler = api.state.openai_serving_completion
+            completions = Completions(
+                api.state.engine_client, handler.create_completion
+            )
+            handler.create_completion = completions.create
+            api.add_api_route("/v1/ivfx", completions.describe)
         await self.app(scope, receive, send)

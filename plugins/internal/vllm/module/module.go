@@ -25,6 +25,7 @@ func Flags(layers []int) []string {
 		"--worker-cls", "ivfx_vllm.Worker",
 		"--middleware", "ivfx_vllm.Middleware",
 		"--kv-transfer-config", `{"kv_connector":"Connector","kv_connector_module_path":"ivfx_vllm","kv_role":"kv_producer"}`,
+		"--disable-hybrid-kv-cache-manager",
 		// The additional config is part of the key of vLLM's cache of compiled models.
 		"--additional-config", fmt.Sprintf(`{"ivfx_layers":%s}`, list),
 	}
