@@ -72,6 +72,6 @@ func TestCommonSettingsStateTheirDefaults(t *testing.T) {
 	}
 	equal(t, got, map[string]string{
 		"temperature": "1", "top_k": "0", "top_p": "1", "min_p": "0", "max_tokens": "1024", "seed": "0", "system": `""`, "stop": "[]", "chat": "true",
-		"labels": "", "weights": "", "layer": "", "stride": "", "allow_other_model": "false",
+		"labels": "", "weights": "", "layer": "", "stride": "", "allow_other_model": "false", "device": "", "env": "{}", "states": "",
 	})
 }

@@ -25,7 +25,7 @@ type Asset struct {
 	Files  []File // the one file, or those of a folder that count
 	Scope  Scope  // empty if it is remote
 
-	weightless bool // Fetch leaves its weights on the hub
+	Weightless bool // Fetch leaves its weights on the hub
 }
 
 // Size returns the bytes in its files.
@@ -38,7 +38,7 @@ func (a Asset) Size() (size int64) {
 
 // Fetched returns the asset with only the files that Fetch brings to this machine.
 func (a Asset) Fetched() Asset {
-	if a.weightless {
+	if a.Weightless {
 		a.Files = slices.DeleteFunc(slices.Clone(a.Files), func(f File) bool { return isWeights(f.Name) })
 	}
 	return a

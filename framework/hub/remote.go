@@ -28,7 +28,7 @@ func (c *Client) resolveRemote(ctx context.Context, ref string, model, weightles
 		return Asset{}, err
 	}
 	asset := p.asset(ref, c.cache(r).path(p.Commit, r.file))
-	asset.weightless = r.weightless
+	asset.Weightless = r.weightless
 	return asset, nil
 }
 
@@ -65,7 +65,7 @@ func (c *Client) fetchRemote(ctx context.Context, asset Asset) error {
 	if err := errors.Join(err, c.invalid); err != nil {
 		return err
 	}
-	r.weightless = asset.weightless
+	r.weightless = asset.Weightless
 	missing := func(f File) bool {
 		info, err := os.Stat(c.cache(r).path(asset.Commit, f.Name))
 		return err != nil || info.Size() != f.Size
