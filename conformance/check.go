@@ -99,8 +99,17 @@ func examine(ctx context.Context, s Subject, visit func(name string, check func(
 	case sdk.KindSearcher:
 		kind = newSearcherSuite(t)
 	}
+	blocked := t.makeAll(slices.Concat(t.setupChecks(), kind.checks(), t.processChecks(kind)), &report, visit)
+	if values, ok := kind.(*valueSuite); ok && !blocked {
+		report.Measurements = values.measure()
+	}
+	return report
+}
+
+// makeAll adds the checks' results to a report, and returns whether a vital one failed.
+func (t *trial) makeAll(checks []check, report *Report, visit func(name string, check func() Result)) (blocked bool) {
 	blocker := ""
-	for _, c := range slices.Concat(t.setupChecks(), kind.checks(), t.processChecks(kind)) {
+	for _, c := range checks {
 		visit(c.name, func() Result {
 			result := c.result(skip(fmt.Sprintf("%q must pass first", blocker)))
 			if blocker == "" {
@@ -112,9 +121,6 @@ func examine(ctx context.Context, s Subject, visit func(name string, check func(
 			return result
 		})
 	}
-	if values, ok := kind.(*valueSuite); ok && blocker == "" {
-		report.Measurements = values.measure()
-	}
 	report.Passed = report.Count(Failed) == 0
-	return report
+	return blocker != ""
 }

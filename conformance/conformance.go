@@ -35,6 +35,7 @@ type Subject struct {
 	Weights []byte
 
 	// Layer and Stride are the block's, for a value function that reads states.
+	// A generator is checked on Layer alone if that is set, as a server with fixed layers may need.
 	Layer, Stride int
 
 	// Tolerance is how far two scores of one prefix may differ on average. One pair may differ by five times that.

@@ -20,18 +20,20 @@ type generatorSuite struct {
 	prompt []int32
 	width  int // requests at once
 
+	margin int // how many layers on each side of the usual ones are asked for too
+
 	fork      *fork
 	reference []run
 }
 
 func newGeneratorSuite(t *trial) *generatorSuite {
 	g := &generatorSuite{peer: peer[*host.Generator]{trial: t}}
-	g.connect = g.greet
+	g.connect = g.brief
 	return g
 }
 
-// greet tells each new process its outlook. As in a run, only the first is asked for its model before that.
-func (g *generatorSuite) greet(p *host.Process, ctx context.Context) (*host.Generator, error) {
+// brief tells each new process its outlook. As in a run, only the first is asked for its model before that.
+func (g *generatorSuite) brief(p *host.Process, ctx context.Context) (*host.Generator, error) {
 	generator, err := p.Generator(ctx)
 	if err == nil && g.prompt == nil {
 		g.model, err = generator.Model(ctx)
@@ -42,12 +44,19 @@ func (g *generatorSuite) greet(p *host.Process, ctx context.Context) (*host.Gene
 	return generator, p.Expect(ctx, sdk.Outlook{Layers: g.layers()})
 }
 
-// layers returns the only ones that are asked for: the first, the last, and the one that a run reads by default.
-func (g *generatorSuite) layers() []int {
-	if g.model.Depth <= 0 {
-		return nil
+// layers returns the only ones that are asked for: the subject's own choice,
+// or else the first, the last, and the one that a run reads by default.
+func (g *generatorSuite) layers() (layers []int) {
+	usual := []int{1, g.model.Depth/2 + 1, g.model.Depth}
+	if g.Layer != 0 {
+		usual = []int{g.Layer}
 	}
-	return slices.Compact([]int{1, g.model.Depth/2 + 1, g.model.Depth})
+	for layer := 1; layer <= g.model.Depth; layer++ {
+		if slices.ContainsFunc(usual, func(near int) bool { return max(layer-near, near-layer) <= g.margin }) {
+			layers = append(layers, layer)
+		}
+	}
+	return layers
 }
 
 func (g *generatorSuite) checks() []check {
@@ -115,6 +124,9 @@ func (g *generatorSuite) load(ctx context.Context) error {
 		g.width = min(max(generator.Capacity().Requests, concurrentCalls), 64)
 		return nil
 	})
+	if depth := g.model.Depth; err == nil && depth > 0 && (g.Layer < 0 || g.Layer > depth) {
+		err = fmt.Errorf("there is no layer %d to check: its model has layers 1 to %d", g.Layer, depth)
+	}
 	if err == nil {
 		g.prompt, err = g.ask(ctx, "Tell me a story.")
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -32,6 +33,21 @@ func (r run) ids(n int) (ids []int32) {
 		ids = append(ids, token.ID)
 	}
 	return ids
+}
+
+// due yields each token that must have states, with its position.
+func (r run) due() iter.Seq2[int, sdk.Token] {
+	return func(yield func(int, sdk.Token) bool) {
+		for i, token := range r.tokens {
+			position := len(r.Prefix) + i + 1
+			if r.MaxTokens == 0 {
+				position = r.Positions[i]
+			}
+			if (slices.Contains(r.Positions, position) || i+1 == len(r.tokens)) && !yield(position, token) {
+				return
+			}
+		}
+	}
 }
 
 // stopped returns how many tokens it takes to complete a stop string, or 0 if none is there.

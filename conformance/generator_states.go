@@ -29,11 +29,9 @@ func (g *generatorSuite) withStates(ctx context.Context) (r run, due []int, err 
 	if r, err = g.generate(ctx, request); err != nil {
 		return r, nil, err
 	}
-	for i, token := range r.tokens {
-		if slices.Contains(r.Positions, i+1) || i+1 == len(r.tokens) {
-			if due = append(due, i+1); err == nil {
-				err = g.shaped(r, i+1, token)
-			}
+	for position, token := range r.due() {
+		if due = append(due, position); err == nil {
+			err = g.shaped(r, position, token)
 		}
 	}
 	return r, due, err

@@ -18,7 +18,12 @@ type toy struct {
 	Weights   int     `json:"weights"`
 	Sharpness float64 `json:"sharpness"`
 	Rounding  float64 `json:"rounding"` // the most by which a logit or a state moves, from call to call
+	Residual  float64 `json:"residual"` // the weight in a state of what all layers share
+
+	outlook *sdk.Outlook
 }
+
+func (m *toy) Expect(o sdk.Outlook) { m.outlook = &o }
 
 const toyVocabulary = 20
 
@@ -50,14 +55,33 @@ func (m *toy) activations(read []int32, layer int) []float64 {
 	return values
 }
 
-func (m *toy) states(read []int32, layers []int) (states []sdk.Vector) {
+// states returns those from which the last of the tokens was sampled.
+func (m *toy) states(tokens []int32, layers []int) (states []sdk.Vector) {
+	read := tokens[:len(tokens)-1]
+	switch fault {
+	case "early states":
+		read = read[:len(read)-1]
+	case "late states":
+		read = tokens
+	}
+	shared := m.activations(read, 7)
 	for _, layer := range layers {
-		if fault == "one layer" {
+		scale := 1.0
+		switch fault {
+		case "one layer":
 			layer = 1
+		case "early layers":
+			layer = max(layer-1, 1)
+		case "late layers":
+			layer = min(layer+1, 4)
+		case "normed":
+			scale = 0.5
+		case "zero states":
+			scale = 0
 		}
 		var values []float32
-		for _, x := range m.activations(read, layer)[:8] {
-			values = append(values, float32(x+1))
+		for i, x := range m.activations(read, layer)[:8] {
+			values = append(values, float32(scale*(x+1+m.Residual*shared[i])))
 		}
 		states = append(states, sdk.NewVector(values))
 	}
@@ -69,11 +93,17 @@ func (m *toy) Generate(ctx context.Context, r sdk.Request, emit func([]sdk.Token
 	if err := misread(&r); err != nil {
 		return err
 	}
+	if fault == "fixed layers" && (m.outlook == nil || slices.ContainsFunc(r.Layers, func(l int) bool { return !slices.Contains(m.outlook.Layers, l) })) {
+		return errors.New("it was not started with these layers")
+	}
 	read, text := slices.Concat(r.Prompt, r.Prefix), ""
 	var tokens []sdk.Token
 	if r.MaxTokens == 0 {
 		for _, position := range r.Positions {
-			tokens = append(tokens, sdk.Token{States: m.states(read[:len(r.Prompt)+position-1], r.Layers)})
+			if fault == "rereads early" {
+				position--
+			}
+			tokens = append(tokens, sdk.Token{States: m.states(read[:len(r.Prompt)+position], r.Layers)})
 		}
 		return emit(tokens)
 	}
@@ -96,10 +126,13 @@ func (m *toy) Generate(ctx context.Context, r sdk.Request, emit func([]sdk.Token
 			slices.ContainsFunc(r.Stop, func(stop string) bool {
 				return strings.Contains(text, stop) && (fault != "stops within tokens" || len(stop) <= 2)
 			})
+		if read = append(read, token.ID); last && fault == "late last" {
+			read = append(read, 0)
+		}
 		if last || slices.Contains(r.Positions, position) {
 			token.States = m.states(read, r.Layers)
 		}
-		read, tokens = append(read, token.ID), append(tokens, token)
+		tokens = append(tokens, token)
 	}
 	return emit(tokens)
 }

@@ -17,6 +17,7 @@ type Report struct {
 	Checks []Result `json:"checks"`
 
 	Measurements *Measurements `json:"measurements,omitempty"` // of a value function
+	Agreement    []Agreement   `json:"agreement,omitempty"`    // of a comparison
 }
 
 // A Result is the outcome of one check. Its text holds no control character but newlines and tabs.
@@ -63,6 +64,12 @@ func (r Report) String() string {
 	}
 	if r.Measurements != nil {
 		fmt.Fprintf(&out, "\n%s\n", r.Measurements)
+	}
+	if len(r.Agreement) > 0 {
+		out.WriteString("\n")
+	}
+	for _, a := range r.Agreement {
+		fmt.Fprintln(&out, a)
 	}
 	fmt.Fprintf(&out, "\n%s: %d passed, %d failed, %d skipped\n", printable(r.Name), r.Count(Passed), r.Count(Failed), r.Count(Skipped))
 	return out.String()
