@@ -87,9 +87,6 @@ func (c Command) Servers() int {
 // memoryShare returns the --gpu-memory-utilization that leaves reserve bytes free on each
 // of some GPUs, beside whatever is on them already, or 0 to leave that to vLLM.
 func memoryShare(gpus []gpu, reserve int64) (float64, error) {
-	if len(gpus) == 0 {
-		return 0, nil
-	}
 	share := usableShare
 	for _, g := range gpus {
 		switch {

@@ -28,9 +28,9 @@ func newTicket(c Call) *ticket {
 	return &ticket{Call: c, blocks: hashBlocks(c.Given), granted: make(chan grant, 1)}
 }
 
-// acquire waits for room on a server. The longest calls go first: when the caches are
-// full, those that wait lose their place in them, and short ones are the cheapest to reread.
-func (p *Pool) acquire(ctx context.Context, t *ticket) (*server, *link, error) {
+// enqueue puts the longest calls first: when the caches are full, those that
+// wait lose their place in them, and short ones are the cheapest to reread.
+func (p *Pool) enqueue(t *ticket) {
 	p.update(func() {
 		at := len(p.queue)
 		for at > 0 && len(p.queue[at-1].blocks) < len(t.blocks) {
@@ -38,6 +38,11 @@ func (p *Pool) acquire(ctx context.Context, t *ticket) (*server, *link, error) {
 		}
 		p.queue = slices.Insert(p.queue, at, t)
 	})
+}
+
+// acquire waits for room on a server.
+func (p *Pool) acquire(ctx context.Context, t *ticket) (*server, *link, error) {
+	p.enqueue(t)
 	var err error
 	select {
 	case g := <-t.granted:

@@ -5,10 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 )
 
 // Served is what one server runs.
@@ -61,10 +58,10 @@ func identify(ctx context.Context, e endpoint, folder, name string) (Served, err
 		return s, fmt.Errorf("%s lists no model with a max_model_len, as vLLM does; give the URL of the vLLM server itself", e.address)
 	}
 	want := originOf(folder)
-	i := slices.IndexFunc(cards, func(c card) bool { return c.ID == name || name == "" && originOf(c.Root).names(want) })
+	i := slices.IndexFunc(cards, func(c card) bool { return c.ID == name || name == "" && sameModel(c.Root, folder) })
 	if i < 0 {
 		return s, fmt.Errorf("%s serves %s as %q, not %s; start it with that model, or if they are the same, set served_name = %[3]q",
-			e.address, cards[0].Root, cards[0].ID, cmp.Or(name, want.String()))
+			e.address, cards[0].Root, cards[0].ID, cmp.Or(name, Arguments(folder)[0]))
 	}
 	s.Name, s.Context = cards[i].ID, cards[i].Context
 	if err := e.call(ctx, "/v1/ivfx", nil, &s.Module); err != nil && !hasStatus(err, http.StatusNotFound) {
@@ -78,34 +75,4 @@ func identify(ctx context.Context, e endpoint, folder, name string) (Served, err
 		return s, fmt.Errorf("%s serves revision %s of %s; start it with --revision %s, or name its revision in model", e.address, got.commit, want, want.commit)
 	}
 	return s, nil
-}
-
-// An origin is what a model's path tells about it. Only the name is always known.
-type origin struct{ owner, name, commit string }
-
-func isCommit(revision string) bool {
-	return len(revision) == 40 && strings.Trim(revision, "0123456789abcdef") == ""
-}
-
-// originOf reads a folder in the Hugging Face cache, or takes the last name of any other path.
-func originOf(path string) origin {
-	cached := regexp.MustCompile(`(?:^|/)models--([^/]+?)--([^/]+)/snapshots/([0-9a-f]{40})/*$`)
-	if m := cached.FindStringSubmatch(path); m != nil {
-		return origin{m[1], m[2], m[3]}
-	}
-	return origin{name: filepath.Base(path)}
-}
-
-func (o origin) names(other origin) bool {
-	return strings.EqualFold(o.name, other.name) && (o.owner == "" || other.owner == "" || strings.EqualFold(o.owner, other.owner))
-}
-
-func (o origin) String() string { return filepath.Join(o.owner, o.name) }
-
-// Arguments returns what makes `vllm serve` load the model in a folder, on any machine if it came from the hub.
-func Arguments(folder string) []string {
-	if o := originOf(folder); o.commit != "" {
-		return []string{o.String(), "--revision", o.commit}
-	}
-	return []string{folder}
 }
