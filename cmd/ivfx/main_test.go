@@ -23,6 +23,12 @@ func TestMain(m *testing.M) {
 		"walker": func() {
 			sdk.Serve(sdk.Plugin{Type: "walker", Revision: "1" + os.Getenv("EDIT"), Impl: fake.FaultyWalker()})
 		},
+		"witness": func() {
+			sdk.Serve(sdk.Plugin{Type: "witness", Revision: "1", Impl: &fake.Witness{Walker: fake.Walker{Height: 6}}})
+		},
+		"owner": func() {
+			sdk.Serve(sdk.Plugin{Type: "owner", Revision: "1", Impl: &fake.Owner{Witness: fake.Witness{Walker: fake.Walker{Height: 6}}}})
+		},
 		"marker": func() { sdk.Serve(sdk.Plugin{Type: "marker", Revision: "1", Impl: &fake.Marker{}}) },
 		"judge":  func() { sdk.Serve(sdk.Plugin{Type: "judge", Revision: "1", Impl: &fake.Judge{Slope: 1}}) },
 	})

@@ -23,10 +23,12 @@ import (
 
 // TestMain lets this binary be a plugin, or a host that is about to be killed.
 func TestMain(m *testing.M) {
-	plugins := map[string]any{"generator": &fake.Walker{Height: 4}, "mirror": &mirror{Rate: 0.5}, "searcher": &climber{}}
+	plugins := map[string]any{"generator": &fake.Walker{Height: 4}, "mirror": &mirror{Rate: 0.5}, "searcher": &climber{}, "forecaster": &forecaster{}}
 	switch role := os.Args[len(os.Args)-1]; {
 	case plugins[role] != nil:
 		sdk.Serve(sdk.Plugin{Type: role, Impl: plugins[role]})
+	case role == "required calls":
+		serveRequiredCalls()
 	case role == "host":
 		p, _ := host.Start(context.Background(), command("mirror"))
 		v, _ := p.ValueFn(context.Background())

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -115,4 +116,20 @@ func TestItEndsWithAKilledHostWhileCHoldsTheGIL(t *testing.T) {
 		t.Fatal("the plugin started no child")
 	}
 	testenv.AwaitExit(t, pids[:]...)
+}
+
+func TestOptionalCallsLoadNothing(t *testing.T) {
+	p := testenv.StartPlugin(t, command(t, "testdata/forecaster.py"))
+	if url := p.Schema.Settings[0]; !url.Remote || !url.Operational || url.Type != sdk.TypeString {
+		t.Errorf("its setting is %+v", url)
+	}
+	if err := p.Expect(t.Context(), sdk.Outlook{Layers: []int{1, 15}, Reserve: 20 << 30}); err != nil {
+		t.Error(err)
+	}
+	testenv.WantError(t, p.Fetch(t.Context()), "heard Outlook(layers=(1, 15), reserve=21474836480)")
+
+	plain := testenv.StartPlugin(t, command(t, "testdata/dice.py"))
+	if err := errors.Join(plain.Expect(t.Context(), sdk.Outlook{}), plain.Fetch(t.Context())); err != nil {
+		t.Error(err)
+	}
 }
