@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"regexp"
 
 	"github.com/spf13/cobra"
@@ -23,6 +24,7 @@ func gradeCommand(console *console) *cobra.Command {
 	opened := cmd.Flags().Bool("opened-thinking", false, "the prompts ended inside <think>; by default the responses tell")
 	cmd.Flags().BoolVar(&options.GradeUnfinished, "grade-unfinished", false, "also grade responses that never closed their thinking")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		signal.Reset() // it has nothing to put away, and may be waiting for input
 		if cmd.Flags().Changed("opened-thinking") {
 			options.OpenedThinking = opened
 		}
