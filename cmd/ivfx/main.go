@@ -13,8 +13,10 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// errInterrupted is for a command that stores nothing.
-var errInterrupted = errors.New("interrupted")
+var (
+	errInterrupted = errors.New("interrupted")
+	errResumable   = fmt.Errorf("%w; what was done is stored, and the same command goes on from there", errInterrupted)
+)
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -28,18 +30,29 @@ func main() {
 		SilenceErrors: true,
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(runCommand(console), validateCommand(console), fetchCommand(console), conformCommand(console), gradeCommand(console), fmtCommand(), pluginsCommand(), initCommand(), vllmModuleCommand(), serveCommand(stop))
+	root.AddCommand(
+		runCommand(console), validateCommand(console), planCommand(console), fetchCommand(console), mergeCommand(),
+		conformCommand(console), gradeCommand(console), fmtCommand(), pluginsCommand(), initCommand(), vllmModuleCommand(), serveCommand(stop),
+	)
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return
 	}
-	if ctx.Err() != nil && err != errInterrupted {
-		err = errors.New("interrupted; what was done is stored, and the same command goes on from there")
+	if ctx.Err() != nil && !errors.Is(err, errInterrupted) {
+		err = errInterrupted
 	}
 	// Mistakes in an experiment bring their own heading.
 	message := strings.ReplaceAll(strings.TrimPrefix(err.Error(), "Error: "), "\nError: ", "\n\nError: ")
 	fmt.Fprintf(console, "Error: %s\n", strings.ReplaceAll(message, "\n\n\n", "\n\n"))
 	os.Exit(1)
+}
+
+// resumable returns the error of a command that stores its work as it goes.
+func resumable(cmd *cobra.Command, err error) error {
+	if err != nil && cmd.Context().Err() != nil {
+		return errResumable
+	}
+	return err
 }
 
 // arguments accepts exactly n arguments, and otherwise gives the advice.

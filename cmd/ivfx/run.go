@@ -13,6 +13,7 @@ import (
 	"ivfx/framework/config"
 	"ivfx/framework/report"
 	"ivfx/framework/run"
+	"ivfx/framework/store"
 )
 
 const formatNames = "text, markdown, latex, csv or json"
@@ -37,6 +38,8 @@ func runCommand(console *console) *cobra.Command {
 	flags := addExperimentFlags(cmd, console)
 	format := cmd.Flags().String("format", "text", formatNames)
 	until := cmd.Flags().String("until", "", "stop after a `stage`: labels or train")
+	shard := cmd.Flags().String("shard", "", "do only part `I/N` of the problems, in a file of its own, and print no tables")
+	storedOnly := cmd.Flags().Bool("stored-only", false, "fail rather than load a generator or a reward model")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		write := printer(*format)
 		if write == nil {
@@ -49,10 +52,15 @@ func runCommand(console *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		options.Until = *until
+		options.Until, options.StoredOnly = *until, *storedOnly
+		if cmd.Flags().Changed("shard") {
+			if options.Shard, err = store.ParseShard(*shard); err != nil {
+				return fmt.Errorf("--shard %w", err)
+			}
+		}
 		result, err := run.Run(cmd.Context(), experiment, options)
 		if err != nil {
-			return err
+			return resumable(cmd, err)
 		}
 		u := result.Usage
 		fmt.Fprintf(console, "done in %s: %d tokens generated, %d prefilled, %d reused\n",
@@ -69,8 +77,7 @@ func validateCommand(console *console) *cobra.Command {
 		Example: "  ivfx validate experiments/quickstart.hcl",
 		Args:    oneExperiment,
 	}
-	flags := addExperimentFlags(cmd, console)
-	trust := cmd.Flags().Bool("trust", false, "start the commands of plugin blocks, to check their settings")
+	flags, trust := addExperimentFlags(cmd, console), addTrustFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		experiment, options, err := flags.load(args[0])
 		if err != nil {
@@ -89,7 +96,7 @@ func validateCommand(console *console) *cobra.Command {
 type experimentFlags struct {
 	console *console
 	vars    []string
-	store   string
+	store   *string
 
 	tables, columns []string
 }
@@ -98,8 +105,16 @@ type experimentFlags struct {
 func addSourceFlags(cmd *cobra.Command, console *console) *experimentFlags {
 	f := &experimentFlags{console: console}
 	cmd.Flags().StringArrayVar(&f.vars, "var", nil, "set a variable, as `NAME=VALUE`; may be repeated")
-	cmd.Flags().StringVar(&f.store, "store", ".ivfx", "the `folder` that keeps samples, weights and results")
+	f.store = addStoreFlag(cmd)
 	return f
+}
+
+func addTrustFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("trust", false, "start the commands of plugin blocks, which are otherwise left unchecked")
+}
+
+func addStoreFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("store", ".ivfx", "the `folder` that keeps samples, weights and results")
 }
 
 func addExperimentFlags(cmd *cobra.Command, console *console) *experimentFlags {
@@ -128,5 +143,5 @@ func (f *experimentFlags) load(path string) (*config.Experiment, run.Options, er
 		}
 	}
 	commands, err := builtinCommands()
-	return experiment, run.Options{Store: f.store, Builtins: commands, Progress: f.console, Log: f.console}, err
+	return experiment, run.Options{Store: *f.store, Builtins: commands, Progress: f.console, Log: f.console}, err
 }

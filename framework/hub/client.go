@@ -65,6 +65,9 @@ func New(memo Memo, progress func(name string, done, total int64)) *Client {
 	return c
 }
 
+// StayOffline has the client use only its memo and the cache, and otherwise fail with [ErrOffline].
+func (c *Client) StayOffline() { c.offline = true }
+
 // File resolves a reference to one file. The first time, it downloads and hashes. From then on the
 // memo answers, with no network, even if the file is not on this machine: a remote reference stays
 // at its commit, and a local file is hashed again only if its size or time has changed.

@@ -10,7 +10,8 @@ import (
 	"slices"
 )
 
-var errOffline = errors.New("it is not complete in the cache, and HF_HUB_OFFLINE is set; unset that, or download it first on a machine with a network")
+// ErrOffline means that a reference cannot be served without the network.
+var ErrOffline = errors.New("it is not complete in the cache, and HF_HUB_OFFLINE is set; unset that, or download it first on a machine with a network")
 
 func (c *Client) resolveRemote(ctx context.Context, ref string, model, weightless bool) (Asset, error) {
 	r, err := parseRemoteAs(ref, model)
@@ -38,7 +39,7 @@ func (c *Client) pinRemote(ctx context.Context, r remote) (pin, error) {
 	cached, complete := cache.snapshot(r)
 	if c.offline {
 		if !complete {
-			return pin{}, errOffline
+			return pin{}, ErrOffline
 		}
 		return cached.pin(ctx)
 	}
@@ -74,7 +75,7 @@ func (c *Client) fetchRemote(ctx context.Context, asset Asset) error {
 		return nil
 	}
 	if c.offline {
-		return errOffline
+		return ErrOffline
 	}
 	p, err := c.download(ctx, r, asset.Commit)
 	if err == nil && p.Digest != asset.Digest {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 
+	"ivfx/framework/store"
 	"ivfx/framework/tree"
 	"ivfx/framework/value"
 	"ivfx/sdk"
@@ -12,25 +13,43 @@ import (
 // Examples streams the labelled completions as a scorer sees them, one in memory at a time.
 func (s *Set) Examples(ctx context.Context, scorer *value.Scorer) iter.Seq2[sdk.Example, error] {
 	return func(yield func(sdk.Example, error) bool) {
-		// A first pass rereads any missing states, in full batches.
-		var jobs []tree.Job
+		n := 0
 		for t, i := range s.completions() {
-			jobs = append(jobs, tree.Job{Tree: t, FirstRoot: i, Roots: 1, Run: func(ctx context.Context) error {
-				_, err := s.example(ctx, scorer, t, i)
-				return err
-			}})
-		}
-		if err := tree.Schedule(ctx, jobs); err != nil {
-			yield(sdk.Example{}, err)
-			return
-		}
-		for n, job := range jobs {
-			e, err := s.example(ctx, scorer, job.Tree, job.FirstRoot)
+			e, err := s.example(ctx, scorer, t, i)
 			if e.Validation = n >= s.TrainingSize(); !yield(e, err) || err != nil {
 				return
 			}
+			n++
 		}
 	}
+}
+
+// StateJobs returns the work that stores any states which a scorer lacks, so that it trains with no generator.
+// It leaves out what is in asked, and adds the rest there.
+func (s *Set) StateJobs(scorer *value.Scorer, asked map[store.Record[bool]]bool) (jobs []tree.Job, _ error) {
+	if scorer.Stride() == 0 {
+		return nil, nil
+	}
+	for t, i := range s.completions() {
+		read := store.Record[bool]{Tree: t.Key, Kind: "states", Key: store.Hash(i, scorer.Layers(), scorer.Stride())}
+		if _, stored, err := read.Get(t.Store()); err != nil {
+			return nil, err
+		} else if stored || asked[read] {
+			continue
+		}
+		asked[read] = true
+		jobs = append(jobs, tree.Job{Tree: t, FirstRoot: i, Roots: 1, Run: func(ctx context.Context) error {
+			completion, err := t.Sample(ctx, i)
+			if err == nil {
+				_, err = scorer.Prefix(ctx, t, completion)
+			}
+			if err == nil {
+				_, err = read.Keep(t.Store(), true)
+			}
+			return err
+		}})
+	}
+	return jobs, nil
 }
 
 func (s *Set) example(ctx context.Context, scorer *value.Scorer, t *tree.Tree, i int) (e sdk.Example, err error) {

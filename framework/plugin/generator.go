@@ -43,6 +43,9 @@ func (g *Generator) Foresee(layers func() []int, scorers []*Instance) {
 // Load must precede Generate. It is cheap if the model is loaded.
 func (g *Generator) Load() error {
 	l := g.instance.launcher
+	if l.StoredOnly {
+		return g.instance.notStored()
+	}
 	l.loading.Lock()
 	defer l.loading.Unlock()
 	if g.leader != nil {

@@ -3,6 +3,7 @@ package plugin
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync/atomic"
 
 	"ivfx/framework/config"
@@ -96,6 +97,8 @@ func (in *Instance) locate(ctx context.Context, schema sdk.Schema) error {
 	}
 	return nil
 }
+
+func (in *Instance) notStored() error { return fmt.Errorf("%s: %w", in.block.Address(), ErrNotStored) }
 
 // restart replaces a closed process by a configured one.
 func (in *Instance) restart(ctx context.Context) error {

@@ -27,6 +27,9 @@ func Name(kind sdk.Kind, pluginType string) string { return string(kind) + "." +
 // ErrUnchecked means that a block's command was not trusted, and its schema is not stored.
 var ErrUnchecked = errors.New("unchecked")
 
+// ErrNotStored means that a model was needed, where only what is stored may be used.
+var ErrNotStored = errors.New("the store lacks some of its work, and --stored-only loads no model")
+
 // A Launcher owns the plugin processes of one experiment.
 type Launcher struct {
 	Builtins Builtins
@@ -34,6 +37,8 @@ type Launcher struct {
 	Hub      *hub.Client
 	Store    *store.Store // may be nil if no instance is resolved
 	Log      io.Writer
+
+	StoredOnly bool // generators and heavy value functions fail with [ErrNotStored]
 
 	started []*Instance
 
@@ -118,9 +123,6 @@ func (l *Launcher) Settings(ctx context.Context, block *config.PluginBlock, sche
 
 // CheckUntrusted checks a third-party block against the schema of its last run, and starts nothing.
 func (l *Launcher) CheckUntrusted(block *config.PluginBlock) error {
-	if l.Store == nil {
-		return ErrUnchecked
-	}
 	schema, ok, err := schemaRecord(l.Declaration(block)).Get(l.Store)
 	if err != nil {
 		return err

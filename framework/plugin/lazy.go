@@ -41,6 +41,9 @@ func (in *Instance) ValueFn(ctx context.Context) (*ValueFn, error) {
 }
 
 func (v *ValueFn) Score(ctx context.Context, prefixes []sdk.Prefix) ([]sdk.Score, error) {
+	if v.instance.launcher.StoredOnly && v.Needs().Heavy {
+		return nil, v.instance.notStored()
+	}
 	if err := v.ready(); err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func text(w io.Writer, r Report, colour bool) error {
 	var parts []string
 	for _, s := range sheets(r) {
 		var out strings.Builder
-		if err := grid(&out, s, colour); err != nil {
+		if err := renderSheet(&out, s, colour); err != nil {
 			return err
 		}
 		parts = append(parts, s.title+"\n"+out.String()+strings.Join(s.notes, "\n")+"\n")
@@ -35,12 +35,30 @@ func text(w io.Writer, r Report, colour bool) error {
 	return err
 }
 
-func grid(w io.Writer, s sheet, colour bool) error {
-	header := slices.Concat(s.labels, s.columns)
+// Grid writes cells, of which the first row is the header, as a table of plain text.
+func Grid(w io.Writer, cells [][]string) error {
+	rows := make([][]string, len(cells))
+	for i, row := range cells {
+		for _, cell := range row {
+			rows[i] = append(rows[i], Printable(cell))
+		}
+	}
+	return render(w, rows[0], rows[1:])
+}
+
+func render(w io.Writer, header []string, rows [][]string) error {
 	writer := tablewriter.NewTable(w,
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithTrimSpace(tw.Off),
 		tablewriter.WithHeaderAlignment(tw.AlignLeft), tablewriter.WithRowAlignment(tw.AlignLeft))
 	writer.Header(header)
+	if err := writer.Bulk(rows); err != nil {
+		return err
+	}
+	return writer.Render()
+}
+
+func renderSheet(w io.Writer, s sheet, colour bool) error {
+	header := slices.Concat(s.labels, s.columns)
 	rows := make([][]string, len(s.lines))
 	for i, l := range s.lines {
 		if rows[i] = slices.Clone(l.labels); l.group != "" {
@@ -52,17 +70,14 @@ func grid(w io.Writer, s sheet, colour bool) error {
 			rows[i] = append(rows[i], cell)
 		}
 	}
+	var headed [][]string
 	for i, l := range s.lines {
 		if l.heading() != "" {
-			if err := writer.Append(append([]string{l.heading()}, make([]string, len(header)-1)...)); err != nil {
-				return err
-			}
+			headed = append(headed, append([]string{l.heading()}, make([]string, len(header)-1)...))
 		}
-		if err := writer.Append(rows[i]); err != nil {
-			return err
-		}
+		headed = append(headed, rows[i])
 	}
-	return writer.Render()
+	return render(w, header, headed)
 }
 
 // alignedColumn sets the means, the intervals and the marks of a column under one another.

@@ -3,7 +3,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"ivfx/framework/config"
@@ -23,7 +22,7 @@ type Fetched struct {
 // so that a run needs no network. It loads no model, and needs no GPU.
 func Fetch(ctx context.Context, e *config.Experiment, o Options) (fetched []Fetched, err error) {
 	if len(e.Tables) == 0 {
-		return nil, errors.New("the experiment has no table block, and only what a table needs is fetched")
+		return nil, errNoTable
 	}
 	st, err := store.Open(o.Store)
 	if err != nil {

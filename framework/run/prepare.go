@@ -41,6 +41,9 @@ func (s *session) prepare(ctx context.Context, e *config.Experiment) error {
 			return err
 		}
 	}
+	if s.StoredOnly && s.Until != "" {
+		return nil
+	}
 	for _, k := range sampled { // a prompt that is too long should fail now, not after the labels
 		trees, err := s.trees(ctx, s.policies[k.generator], k.column.Source(), s.columnProblems(k.column))
 		if err != nil {

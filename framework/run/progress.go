@@ -24,8 +24,9 @@ type Stage struct {
 	Tokens func() int64
 }
 
-// schedule runs jobs as one stage.
+// schedule runs, as one stage, the jobs that are this shard's.
 func (s *session) schedule(ctx context.Context, name string, jobs []tree.Job) error {
+	jobs = without(jobs, func(j tree.Job) bool { return !s.Shard.Owns(j.Tree.Key) })
 	if len(jobs) == 0 {
 		return nil
 	}

@@ -50,6 +50,7 @@ type scoring struct {
 	fn     *value.Fn
 	batch  *value.Batch
 	result *table.Result
+	stored bool
 }
 
 // scoreRecorded gives the recorded samples and the steps of the tasks that name fn its scores.
@@ -59,9 +60,9 @@ func (s *session) scoreRecorded(ctx context.Context, fn *config.ValueFn) error {
 		return err
 	}
 	var done atomic.Int64
-	if slices.ContainsFunc(scorings, func(c scoring) bool { return !c.batch.Stored() }) {
+	if slices.ContainsFunc(scorings, func(c scoring) bool { return !c.stored }) {
 		share := func() float64 { return float64(done.Load()) / float64(len(scorings)) }
-		defer s.Progress.Begin(Stage{Name: "score with " + fn.Address(), Done: share})()
+		defer s.Progress.Begin(Stage{Name: scoreStage(fn), Done: share})()
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(poolsInFlight)
@@ -77,28 +78,38 @@ func (s *session) scoreRecorded(ctx context.Context, fn *config.ValueFn) error {
 	return group.Wait()
 }
 
-func (s *session) scorings(block *config.ValueFn) (scorings []scoring, err error) {
+func scoreStage(fn *config.ValueFn) string { return "score with " + fn.Address() }
+
+func (s *session) scorings(block *config.ValueFn) (scorings []scoring, _ error) {
 	for _, k := range without(s.tasks, func(k task) bool { return !k.recorded() || k.valueFn != block }) {
 		for i := range s.results[k] {
 			c := scoring{fn: s.fns[block], result: &s.results[k][i]}
-			if c.batch, err = c.recall(s.store); err != nil {
+			if err := c.recall(s.store); err != nil {
 				return nil, err
 			}
-			scorings = append(scorings, c)
+			if s.Shard.Owns(c.batch.Tree()) {
+				scorings = append(scorings, c)
+			}
 		}
 	}
 	return scorings, nil
 }
 
-func (c scoring) recall(st *store.Store) (*value.Batch, error) {
-	if c.result.Problem.Steps != nil {
-		return c.fn.Solution(st, c.result.Problem)
+func (c *scoring) recall(st *store.Store) (err error) {
+	p := c.result.Problem
+	if p.Steps != nil {
+		if c.batch, err = c.fn.Solution(st, p); err == nil && c.batch.Stored() {
+			c.stored, err = c.fn.StepsStored(st, p, c.batch)
+		}
+		return err
 	}
 	var digests []store.Key
 	for _, unit := range c.result.Units {
 		digests = append(digests, unit.Samples[0].Branch)
 	}
-	return c.fn.Recorded(st, c.result.Problem, digests)
+	c.batch, err = c.fn.Recorded(st, p, digests)
+	c.stored = c.batch.Stored()
+	return err
 }
 
 func (c scoring) run(ctx context.Context, st *store.Store) error {

@@ -20,10 +20,15 @@ const (
 	UntilTrain  = "train"
 )
 
+var errNoTable = errors.New("the experiment has no table block, and only what a table needs is run")
+
 // Options say where an experiment runs, and who is told of it.
 type Options struct {
-	Store    string // a folder
-	Until    string // empty runs to the end
+	Store      string      // a folder
+	Until      string      // empty runs to the end
+	Shard      store.Shard // a shard makes no tables, and trains nothing
+	StoredOnly bool        // fails rather than load a generator or a heavy value function
+
 	Builtins plugin.Builtins
 	Progress Progress
 	Log      io.Writer // takes what plugins print, and notes for the user
@@ -32,14 +37,19 @@ type Options struct {
 // Run does what the store lacks of all that the tables need, and returns them.
 func Run(ctx context.Context, e *config.Experiment, o Options) (result report.Report, err error) {
 	if len(e.Tables) == 0 {
-		return result, errors.New("the experiment has no table block, and only what a table needs is run")
+		return result, errNoTable
 	}
 	start := time.Now()
-	st, err := store.Open(o.Store)
+	st, err := o.openStore(ctx)
 	if err != nil {
 		return result, err
 	}
 	defer func() { err = cmp.Or(err, st.Close()) }()
+	if o.sharded() {
+		notes := newNotes(o)
+		defer func() { notes.end(cmp.Or(err, st.Commit())) }()
+		o.Progress = notes
+	}
 	s := newSession(e, o, st)
 	defer s.launcher.Close()
 
@@ -62,6 +72,8 @@ func Run(ctx context.Context, e *config.Experiment, o Options) (result report.Re
 		if result.Usage.ReusedTokens, err = s.search(ctx, blocks.ValueFns); err != nil {
 			return result, err
 		}
+	}
+	if o.Until == "" && !o.sharded() {
 		if result.Tables, err = s.measure(e.Tables); err != nil {
 			return result, err
 		}

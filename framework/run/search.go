@@ -8,6 +8,8 @@ import (
 	"ivfx/framework/tree"
 )
 
+const searchStage = "search"
+
 // search runs the missing units of all tasks at once, so that they share a warm cache.
 // Heavy value functions take turns, and each is ended before the next one loads.
 // It returns how many of the tokens that the searches read did not have to be generated.
@@ -29,7 +31,7 @@ func (s *session) search(ctx context.Context, fns []*config.ValueFn) (reused int
 		jobs[turn] = append(jobs[turn], missing...)
 	}
 	before := s.forest.Generated()
-	if err := s.schedule(ctx, "search", jobs[nil]); err != nil {
+	if err := s.schedule(ctx, searchStage, jobs[nil]); err != nil {
 		return 0, err
 	}
 	for _, fn := range fns {
@@ -59,7 +61,7 @@ func (s *session) missingUnits(k task) (jobs []tree.Job, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range s.treesOf[k] {
+	for _, t := range without(s.treesOf[k], func(t *tree.Tree) bool { return !s.Shard.Owns(t.Key) }) {
 		units, missing, err := method.Units(t)
 		if err != nil {
 			return nil, err

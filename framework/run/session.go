@@ -18,7 +18,7 @@ import (
 // A session is what one command has made of an experiment's blocks.
 type session struct {
 	Options
-	store    *store.Store // nil if there is none to validate against
+	store    *store.Store // nil if no block is resolved
 	hub      *hub.Client
 	launcher *plugin.Launcher
 
@@ -51,7 +51,7 @@ func newSession(e *config.Experiment, o Options, st *store.Store) *session {
 	client := hub.New(memo, o.Progress.Download)
 	return &session{
 		Options: o, store: st, hub: client,
-		launcher:  &plugin.Launcher{Builtins: o.Builtins, Declared: e.Plugins, Hub: client, Store: st, Log: o.Log},
+		launcher:  &plugin.Launcher{Builtins: o.Builtins, Declared: e.Plugins, Hub: client, Store: st, Log: o.Log, StoredOnly: o.StoredOnly},
 		instances: map[*config.PluginBlock]*plugin.Instance{},
 		fns:       map[*config.ValueFn]*value.Fn{},
 		searchers: map[*config.Searcher]*plugin.Searcher{},

@@ -27,31 +27,53 @@ type trainee struct {
 	weights   store.Record[value.Trained]
 }
 
-// makeLabels schedules all the sets at once, so that roll-outs of each kind fork from a warm cache.
-func (s *session) makeLabels(ctx context.Context) error {
-	var jobs []tree.Job
-	var sets []*label.Set
-	scheduled := map[store.Key]bool{}
+// untrained returns the trainees whose weights are not stored.
+func (s *session) untrained() (trainees []trainee, _ error) {
 	for _, t := range s.trainees {
-		_, trained, err := t.weights.Get(s.store)
-		if err != nil {
-			return err
+		if _, trained, err := t.weights.Get(s.store); err != nil {
+			return nil, err
+		} else if !trained {
+			trainees = append(trainees, t)
 		}
-		if trained || scheduled[t.labelsKey] {
+	}
+	return trainees, nil
+}
+
+// labelJobs returns all that must be generated or reread before trainees can train.
+func labelJobs(trainees []trainee) (jobs []tree.Job, _ error) {
+	labelled, read := map[store.Key]bool{}, map[store.Record[bool]]bool{}
+	for _, t := range trainees {
+		states, err := t.labels.StateJobs(t.scorer, read)
+		if err != nil {
+			return nil, err
+		}
+		if jobs = append(jobs, states...); labelled[t.labelsKey] {
 			continue
 		}
-		scheduled[t.labelsKey] = true
-		missing, err := t.labels.Jobs()
+		labels, err := t.labels.Jobs()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		sets, jobs = append(sets, t.labels), append(jobs, missing...)
+		labelled[t.labelsKey], jobs = true, append(jobs, labels...)
 	}
-	if err := s.schedule(ctx, "labels", jobs); err != nil {
+	return jobs, nil
+}
+
+// makeLabels schedules all the sets at once, so that roll-outs of each kind fork from a warm cache.
+func (s *session) makeLabels(ctx context.Context) error {
+	trainees, err := s.untrained()
+	if err != nil {
 		return err
 	}
-	for _, set := range sets {
-		if err := set.CheckSignal(); err != nil {
+	jobs, err := labelJobs(trainees)
+	if err != nil {
+		return err
+	}
+	if err := s.schedule(ctx, UntilLabels, jobs); err != nil || s.sharded() {
+		return err
+	}
+	for _, t := range trainees {
+		if err := t.labels.CheckSignal(); err != nil {
 			return err
 		}
 	}
@@ -69,6 +91,9 @@ func (s *session) train(ctx context.Context) error {
 		if err := fn.Load(ctx, trained.Weights); err != nil {
 			return err
 		}
+		if s.sharded() {
+			continue
+		}
 		if err := s.exportWeights(fn.Config.Name, trained.Weights); err != nil {
 			return err
 		}
@@ -78,6 +103,10 @@ func (s *session) train(ctx context.Context) error {
 
 func (s *session) fit(ctx context.Context, t trainee) (value.Trained, error) {
 	address := t.scorer.Fn.Config.Address()
+	if s.sharded() {
+		return value.Trained{}, fmt.Errorf("this shard's labels are stored, and %s trains on those of all; "+
+			"once each has them, run with --until train and no --shard, and then the shards again", address)
+	}
 	end := s.Progress.Begin(Stage{Name: "train " + address})
 	defer end()
 	trained, err := t.scorer.Train(ctx, t.labels.Examples(ctx, t.scorer))

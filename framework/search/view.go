@@ -10,8 +10,8 @@ import (
 	"ivfx/sdk"
 )
 
-// maxChildren bounds one expansion, far above what any search asks for.
-const maxChildren = 1 << 16
+// MaxChildren bounds one expansion, far above what any search asks for.
+const MaxChildren = 1 << 16
 
 // A view is the [sdk.Tree] of one unit. It shows handles and scores, never a grade.
 type view struct {
@@ -33,7 +33,7 @@ func newView(m Method, t *tree.Tree, unit int) *view {
 }
 
 func (v *view) Expand(ctx context.Context, handles []sdk.Node, n int, block sdk.Block) ([]sdk.Node, error) {
-	if n < 1 || n > maxChildren/max(1, len(handles)) || block.Tokens < 0 {
+	if n < 1 || n > MaxChildren/max(1, len(handles)) || block.Tokens < 0 {
 		return nil, fmt.Errorf("%s asked for %d children of %d parents, in blocks of %d tokens", v.method.Name, n, len(handles), block.Tokens)
 	}
 	parents := make([]tree.Node, len(handles))

@@ -68,10 +68,8 @@ func readFile(dir string, lock *flock.Flock) (*file, error) {
 	})
 }
 
-// scratchFile returns a file that lives in memory.
-func scratchFile() (*file, error) { return openFile("", nil, "mode=memory", (*file).prepareToWrite) }
-
-func hasFile(dir string) bool {
+// Exists reports whether dir is the folder of a store.
+func Exists(dir string) bool {
 	info, err := os.Stat(filepath.Join(dir, fileName))
 	return err == nil && info.Size() > 0 || errors.Is(err, os.ErrPermission) // which opening it will report
 }

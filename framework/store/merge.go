@@ -21,6 +21,17 @@ type Merged struct {
 	SetAside string // where a shard with disputed trees was moved
 }
 
+func (m Merged) String() string {
+	text := fmt.Sprintf("merged %s: it added to %d of its %d problems", m.Source, m.Grew, m.Trees)
+	if m.Disputed > 0 {
+		text += fmt.Sprintf("; for %d it has other samples than the store, whose own were kept whole", m.Disputed)
+	}
+	if m.SetAside != "" {
+		text += "; the shard is now in " + m.SetAside
+	}
+	return text
+}
+
 // Merge moves the store's own shards into it, copies other stores and their shards, and tells of each file.
 func (s *Store) Merge(ctx context.Context, sources []string, tell func(Merged)) error {
 	sources = slices.DeleteFunc(slices.Clone(sources), func(source string) bool {
@@ -90,7 +101,7 @@ func (s *Store) mergeStore(ctx context.Context, source string, tell func(Merged)
 
 func (s *Store) mergeFolder(ctx context.Context, folder string) (Merged, error) {
 	merged := Merged{Source: folder}
-	if !hasFile(folder) {
+	if !Exists(folder) {
 		return merged, os.ErrNotExist
 	}
 	lock, err := lockToRead(folder, 0)

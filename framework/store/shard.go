@@ -120,7 +120,7 @@ func startShard(dir string, shard Shard) (*file, error) {
 
 // makeReadable makes a store's file, or takes in the log that a crash has left.
 func makeReadable(dir string) error {
-	if hasFile(dir) && !hasLog(dir) {
+	if Exists(dir) && !hasLog(dir) {
 		return nil
 	}
 	f, err := writeFile(dir)

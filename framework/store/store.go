@@ -32,19 +32,27 @@ func Open(dir string) (*Store, error) {
 	return newStore(dir, f), nil
 }
 
-// OpenReadOnly opens the store in dir with its shards, and keeps writes in memory. It fails with
-// [os.ErrNotExist] if there is none, and with [ErrBusy] while another host writes it.
-// A shard that another host writes is left out.
+// Scratch returns an empty store that lives in memory.
+func Scratch() (*Store, error) {
+	f, err := openFile("", nil, "mode=memory", (*file).prepareToWrite)
+	if err != nil {
+		return nil, err
+	}
+	return newStore("", f), nil
+}
+
+// OpenReadOnly opens the store in dir with its shards, and keeps writes in memory. It is empty if there is none.
+// It fails with [ErrBusy] while another host writes it, and leaves out a shard that another host writes.
 func OpenReadOnly(dir string) (*Store, error) {
 	shards, err := unmerged(dir)
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := scratchFile()
+	s, err := Scratch()
 	if err != nil {
 		return nil, err
 	}
-	s := newStore(dir, scratch)
+	s.Dir = dir
 	for _, folder := range append(folders(dir, shards), dir) {
 		f, err := glanceAt(folder)
 		if err == nil {
@@ -53,14 +61,11 @@ func OpenReadOnly(dir string) (*Store, error) {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
-	if len(s.files) == 1 {
-		return nil, errors.Join(os.ErrNotExist, s.Close())
-	}
 	return s, nil
 }
 
 func glanceAt(dir string) (*file, error) {
-	if !hasFile(dir) {
+	if !Exists(dir) {
 		return nil, os.ErrNotExist
 	}
 	lock, err := lockToRead(dir, 0)

@@ -55,7 +55,7 @@ func (t *Tree) request(tip Node, limit int, delimiter string) sdk.Request {
 	if delimiter != "" {
 		r.Stop = append(slices.Clip(r.Stop), delimiter)
 	}
-	if b.Kind == rolloutKind || p.Reader != nil {
+	if b.Kind == RolloutKind || p.Reader != nil {
 		return r
 	}
 	r.Layers = p.layers

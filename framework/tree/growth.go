@@ -39,7 +39,7 @@ func (g *growth) add(token sdk.Token) error {
 	position, before := s.Start+len(s.Tokens)+1, len(g.text)
 	s.Tokens, s.Sizes = append(s.Tokens, token.ID), append(s.Sizes, int32(len(token.Bytes)))
 	g.text = append(g.text, token.Bytes...)
-	if g.branch.Kind != rolloutKind {
+	if g.branch.Kind != RolloutKind {
 		s.LogProbs = append(s.LogProbs, token.LogProb)
 	}
 	if len(token.States) > 0 {

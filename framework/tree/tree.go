@@ -12,9 +12,9 @@ import (
 
 // The kinds of branch. Each is numbered apart, so a roll-out is never a search's fork.
 const (
-	rootKind    = "root"
-	forkKind    = "fork"
-	rolloutKind = "rollout"
+	RootKind    = "root"
+	ForkKind    = "fork"
+	RolloutKind = "rollout"
 )
 
 // A Tree is the samples of one policy on one problem.
@@ -34,7 +34,7 @@ func (t *Tree) Store() *store.Store { return t.Policy.forest.store }
 
 // Sample returns completion number i of the prompt, read to its end.
 func (t *Tree) Sample(ctx context.Context, i int) (Node, error) {
-	root, err := t.sprout(rootKind, Node{}, i, Closing{})
+	root, err := t.sprout(RootKind, Node{}, i, Closing{})
 	if err != nil {
 		return Node{}, err
 	}
@@ -47,7 +47,7 @@ func (t *Tree) RollOut(ctx context.Context, rollIn Node, i int, closing Closing,
 	if room := t.Policy.Config.MaxTokens - rollIn.Len(); len(closing.Tokens) > room {
 		closing = Closing{Tokens: closing.Tokens[:room]}
 	}
-	start, err := t.sprout(rolloutKind, rollIn, i, closing)
+	start, err := t.sprout(RolloutKind, rollIn, i, closing)
 	if err != nil {
 		return Node{}, err
 	}

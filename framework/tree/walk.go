@@ -71,9 +71,9 @@ func (w *Walk) next(parent Node) (Node, error) {
 	case parent.branch == nil && number >= w.roots:
 		return Node{}, fmt.Errorf("the searcher took more children of the prompt than the %d roots in its Shape", w.roots)
 	case parent.branch == nil:
-		return w.tree.sprout(rootKind, parent, w.firstRoot+number, Closing{})
+		return w.tree.sprout(RootKind, parent, w.firstRoot+number, Closing{})
 	case number == 0:
 		return parent, nil
 	}
-	return w.tree.sprout(forkKind, parent, number, Closing{})
+	return w.tree.sprout(ForkKind, parent, number, Closing{})
 }

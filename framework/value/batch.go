@@ -53,6 +53,9 @@ func (b *Batch) recall() error {
 	return nil
 }
 
+// Tree returns the key under which the scores are stored.
+func (b *Batch) Tree() store.Key { return b.tree }
+
 // Stored reports whether Scores has nothing to ask of the plugin.
 func (b *Batch) Stored() bool { return len(b.unscored) == 0 }
 

@@ -71,16 +71,21 @@ func (f *Fn) source(policy *tree.Policy) (sdk.Source, error) {
 	} else if len(s.Layers) == 0 {
 		s.Layers = []int{policy.Model.Depth/2 + 1}
 	}
-	labelStride := 0
-	if block.Labels != nil {
-		labelStride = block.Labels.Stride
-	}
-	s.Stride = cmp.Or(block.Stride, s.Stride, labelStride, defaultStride)
+	s.Stride = f.Stride()
 	if s.Digest == "" {
 		s.Model, s.Digest = policy.Engine.Name, policy.Engine.Digest
 	}
 	s.Width = cmp.Or(s.Width, policy.Model.Width)
 	return s, nil
+}
+
+// Stride is the distance between the states that the function reads, if it reads any.
+func (f *Fn) Stride() int {
+	labelStride := 0
+	if f.Config.Labels != nil {
+		labelStride = f.Config.Labels.Stride
+	}
+	return cmp.Or(f.Config.Stride, f.Plugin.Needs().Source.Stride, labelStride, defaultStride)
 }
 
 func (f *Fn) checkModel(s sdk.Source, policy *tree.Policy) error {

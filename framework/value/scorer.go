@@ -21,6 +21,9 @@ func (s *Scorer) Key() store.Key {
 	return store.Hash(s.Fn.Identity, s.Fn.weights, s.source.Layers, s.source.Stride)
 }
 
+// Layers are those whose states it reads.
+func (s *Scorer) Layers() []int { return s.source.Layers }
+
 // Stride is the distance between the states that it reads, or 0 if it reads none.
 func (s *Scorer) Stride() int { return s.source.Stride }
 

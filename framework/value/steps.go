@@ -48,6 +48,15 @@ func (f *Fn) StepValues(ctx context.Context, st *store.Store, p dataset.Problem,
 	return values, err
 }
 
+// StepsStored reports whether [Fn.StepValues] has nothing to ask about a solution whose own score is stored.
+func (f *Fn) StepsStored(st *store.Store, p dataset.Problem, solution *Batch) (bool, error) {
+	if len(solution.known[solution.keys[0]].Steps) > 0 {
+		return true, nil
+	}
+	batch, err := f.ofSteps(st, p, 1, len(p.Steps)-1)
+	return batch.Stored(), err
+}
+
 func firstSteps(p dataset.Problem, n int) sdk.Prefix {
 	prefix := sdk.Prefix{Problem: p.Text, Text: []byte(strings.Join(p.Steps[:n], stepSeparator)), Finished: n == len(p.Steps)}
 	start := 0
