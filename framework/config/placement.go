@@ -101,6 +101,7 @@ func checkEnv(env map[string]string) error {
 }
 
 // Placement returns the block's device and env, but for one that its plugin declares as a setting of its own.
+// With an error, it still returns a sound env, which the plugin may need just to start.
 func (b *PluginBlock) Placement(schema sdk.Schema) (p Placement, _ error) {
 	if b.Kind == sdk.KindSearcher {
 		return p, nil
@@ -118,8 +119,11 @@ func (b *PluginBlock) Placement(schema sdk.Schema) (p Placement, _ error) {
 	if _, set := p.Env[VisibleDevices]; set && p.Device.String() != "" {
 		diags = append(diags, discreet.blame("device", "device and %s in env both choose the GPUs; remove one", VisibleDevices)...)
 	}
+	if checkEnv(p.Env) != nil {
+		p.Env = nil
+	}
 	if diags.HasErrors() {
-		return Placement{}, &Error{diags: diags, files: b.files}
+		return Placement{Env: p.Env}, &Error{diags: diags, files: b.files}
 	}
 	return p, nil
 }
