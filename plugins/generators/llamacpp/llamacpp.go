@@ -14,9 +14,9 @@ import (
 func Plugin() sdk.Plugin {
 	return sdk.Plugin{
 		Type:     "llamacpp",
-		Doc:      "Generates on the CPU with llama.cpp, and reads hidden states as it goes.",
+		Doc:      "Generates with llama.cpp, on a GPU or the CPU, and reads hidden states as it goes.",
 		Revision: "1",
-		Impl:     &Generator{Batch: 96, Settings: engine.Settings{CacheTokens: engine.DefaultCacheTokens}},
+		Impl:     &Generator{},
 	}
 }
 
@@ -24,24 +24,21 @@ func Plugin() sdk.Plugin {
 type Generator struct {
 	Files sdk.ModelFiles `json:"model" ivfx:"required" doc:"hf://ORG/NAME[@REVISION], a model folder, or a .gguf file."`
 	engine.Settings
-	Batch int `json:"batch" ivfx:"operational" doc:"Distinct sequences decoded in one step."`
+	Batch int `json:"batch" ivfx:"operational" doc:"Distinct sequences decoded in one step. 0 is 96 on the CPU, and goes by the cache on a GPU."`
 
 	loading sync.Mutex
 	model   *llama.Model
-	engine  *engine.Engine
+	start   func() (*engine.Engine, error)
 }
 
 func (g *Generator) Check() error {
-	if g.Batch < 1 || g.Batch > engine.MaxBatch {
-		return sdk.Invalid("batch", "must be from 1 to %d", engine.MaxBatch)
+	if g.Batch < 0 || g.Batch > engine.MaxBatch {
+		return sdk.Invalid("batch", "must be from 1 to %d, or 0 to suit the hardware", engine.MaxBatch)
 	}
 	return g.Settings.Check()
 }
 
-// Capacity asks for more than fits, since requests share prefixes and most end well before their limit.
-func (g *Generator) Capacity() sdk.Capacity {
-	return sdk.Capacity{Requests: 4 * g.Batch, Tokens: 2 * g.CacheTokens}
-}
+func (g *Generator) Capacity() sdk.Capacity { return engine.Capacity(g.Settings, g.Batch) }
 
 func (g *Generator) Fetch(ctx context.Context) error {
 	return g.FetchModel(ctx, llama.Options{Files: g.Files})
@@ -65,23 +62,23 @@ func (g *Generator) Generate(ctx context.Context, r sdk.Request, emit func([]sdk
 	if err := g.load(ctx); err != nil {
 		return err
 	}
-	return g.engine.Generate(ctx, r, emit)
+	running, err := g.start()
+	if err != nil {
+		return err
+	}
+	return running.Generate(ctx, r, emit)
 }
 
-func (g *Generator) load(ctx context.Context) error {
+func (g *Generator) load(ctx context.Context) (err error) {
 	g.loading.Lock()
 	defer g.loading.Unlock()
 	if g.model != nil {
 		return nil
 	}
-	model, err := g.OpenModel(ctx, llama.Options{Files: g.Files})
-	if err != nil {
+	if g.model, err = g.OpenModel(ctx, llama.Options{Files: g.Files}); err != nil {
 		return err
 	}
-	if g.engine, err = engine.Start(model, g.Settings, g.Batch, nil); err != nil {
-		model.Close()
-		return err
-	}
-	g.model = model
+	// The engine takes the GPU's memory, so it waits for Expect, which may follow Model.
+	g.start = sync.OnceValues(func() (*engine.Engine, error) { return engine.Start(g.model, g.Settings, g.Batch, nil) })
 	return nil
 }

@@ -36,8 +36,11 @@ func (n *node) surviving() *node {
 	return n
 }
 
-// unclaimed is the claim on a sequence that no job needs.
-const unclaimed = math.MaxInt
+// Claims on a sequence that no job needs.
+const (
+	unclaimed = math.MaxInt
+	lingering = unclaimed - 1 // one did a moment ago
+)
 
 // A sequence is llama.cpp's handle on the path from the root to one node.
 type sequence struct {
@@ -56,6 +59,7 @@ type cache struct {
 	sequences [maxSequences]sequence
 	cells     int // in use
 	step      int
+	linger    int     // steps for which a sequence is lingering
 	thrift    *thrift // nil where prefixes matter only while a job needs them
 }
 
@@ -73,7 +77,10 @@ func (c *cache) freeCells() int { return c.decoder.cells - c.cells }
 func (c *cache) beginStep() {
 	c.step++
 	for id := range c.sequences {
-		c.sequences[id].claim = unclaimed
+		s := &c.sequences[id]
+		if s.claim = unclaimed; c.step-s.used <= c.linger {
+			s.claim = lingering
+		}
 	}
 }
 

@@ -19,10 +19,7 @@ const (
 	stepTokens   = 512 // decoded in one step, prompts included
 	cellStep     = 256 // llama.cpp rounds the size of its cache up to this
 
-	// Attention costs grow with the size of the cache, so it starts small.
-	firstCells = 2048
-
-	// For a step of fewer tokens llama.cpp sums attention in F16. Thousands of tokens into
+	// For a step of fewer tokens the CPU sums attention in F16. Thousands of tokens into
 	// a text that moves a head's value by 0.01, which would then depend on the batch.
 	exactTokens = 64
 )
@@ -33,6 +30,7 @@ type decoder struct {
 	threads int
 	cells   int
 	tap     *tap
+	onGPU   bool
 	exact   bool // every step is padded to exactTokens, in cells that are not counted
 
 	pool    yzma.Threadpool
@@ -41,7 +39,8 @@ type decoder struct {
 	batch   yzma.Batch
 }
 
-func newDecoder(model *llama.Model, threads, cells int, exact bool) (*decoder, error) {
+// newDecoder returns one that has yet to be opened.
+func newDecoder(model *llama.Model, threads int, exact bool) (*decoder, error) {
 	tap, err := newTap(model.Info())
 	if err != nil {
 		return nil, err
@@ -52,8 +51,11 @@ func newDecoder(model *llama.Model, threads, cells int, exact bool) (*decoder, e
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{model: model, threads: threads, tap: tap, exact: exact, pool: pool, batch: yzma.BatchInit(stepTokens, 0, 1)}
-	return d, d.open(cells)
+	onGPU := model.Hardware().GPUs != nil
+	return &decoder{
+		model: model, threads: threads, tap: tap, onGPU: onGPU, exact: exact && !onGPU,
+		pool: pool, batch: yzma.BatchInit(stepTokens, 0, 1),
+	}, nil
 }
 
 func (d *decoder) open(cells int) (err error) {
@@ -67,6 +69,9 @@ func (d *decoder) open(cells int) (err error) {
 	p.NBatch, p.NUbatch = stepTokens, stepTokens // equal, so that the tap sees a whole step at once
 	p.NThreads, p.NThreadsBatch = int32(d.threads), int32(d.threads)
 	p.KVUnified, p.FlashAttentionType = 1, yzma.FlashAttentionTypeEnabled
+	if d.onGPU { // forced on a GPU that lacks it, attention would move to the CPU
+		p.FlashAttentionType = yzma.FlashAttentionTypeAuto
+	}
 	p.CbEval = d.tap.callback
 	if d.context, err = yzma.InitFromModel(d.model.Handle(), p); err != nil {
 		return fmt.Errorf("llama.cpp could not make a KV cache of %d tokens; try a lower cache_tokens or max_tokens: %s",

@@ -2,12 +2,15 @@
 //
 // All their jobs share one trie of tokens, whose nodes are the cells of the KV cache. A node
 // remembers what decoding it gave: states, the next token's distribution, a reward head's value.
-// So a prefix is decoded once, however many jobs pass through it, and whenever.
+// So a prefix is decoded once, however many jobs pass through it, and whenever. A GPU's cache
+// has too many cells for that: there, states and distributions last for one step.
 package engine
 
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -19,8 +22,14 @@ import (
 	"ivfx/plugins/internal/llama"
 )
 
-// maxRemembered is the largest nucleus that a node keeps for later requests.
-const maxRemembered = 1024
+const (
+	// maxRemembered is the largest nucleus that a node keeps for later requests.
+	maxRemembered = 1024
+
+	// A long completion is a chain of requests, and a GPU is sent more of them than its cache may hold.
+	// For this many steps after one ends, no new prompt takes the cells that the next will want.
+	lingerSteps = 64
+)
 
 // An Engine batches jobs continuously, on one goroutine that owns the decoder.
 // It generates, or if it has a head it reads. Its methods are safe for concurrent use.
@@ -30,39 +39,70 @@ type Engine struct {
 	decoder  *decoder
 	cache    *cache
 	samplers []sampler
-	batch    int
-	maxCells int
+	layout
+	separate bool // prompts get steps of their own
 	decoded  atomic.Int64
 
 	arrivals chan []*job
 	jobs     []*job // oldest first
 }
 
-// Start runs a model for the rest of the process's life. A step computes the outputs of at
-// most batch tokens. With a head, those are its values, and no logits are computed.
+// Start runs a model for the rest of the process's life, and says where on standard error.
+// A step computes the outputs of at most batch tokens, where 0 suits the hardware.
+// With a head, those are its values, and no logits are computed.
 func Start(model *llama.Model, s Settings, batch int, head Head) (*Engine, error) {
 	e, err := newEngine(model, s, batch, head)
 	if err == nil {
+		fmt.Fprintln(os.Stderr, e.report(model.Hardware(), len(e.samplers)))
 		go e.run()
 	}
 	return e, err
 }
 
 func newEngine(model *llama.Model, s Settings, batch int, head Head) (*Engine, error) {
+	l, err := layOut(model, s, batch, head != nil)
+	if err != nil {
+		return nil, err
+	}
+	if l.gpus != nil {
+		if err := model.Offload(l.gpus); err != nil {
+			return nil, err
+		}
+	}
 	threads := cmp.Or(s.Threads, min(int(yzma.Threads()), runtime.GOMAXPROCS(0)))
-	d, err := newDecoder(model, threads, min(firstCells, s.CacheTokens), head != nil)
+	d, err := newDecoder(model, threads, head != nil)
+	if err != nil {
+		return nil, err
+	}
+	// Free memory is an estimate, and layers never divide evenly among GPUs.
+	for err = d.open(l.cells); err != nil && s.CacheTokens == 0 && l.cells > firstCells; err = d.open(l.cells) {
+		l.cells = l.cells * 3 / 4
+		l.maxCells, l.cellsLimit = l.cells, l.cells
+	}
 	if err != nil {
 		return nil, err
 	}
 	e := &Engine{
 		model: model, head: head, decoder: d, cache: newCache(d), samplers: make([]sampler, threads),
-		batch: batch, maxCells: s.CacheTokens, arrivals: make(chan []*job, 4096),
+		layout: l, arrivals: make(chan []*job, 4096),
 	}
 	if head != nil {
 		d.tap.addFinal()
 		e.cache.thrift = &thrift{forgotten: map[uint64]bool{}}
+	} else if d.onGPU {
+		e.separate, e.cache.linger = !model.Hardware().Dense, lingerSteps
 	}
 	return e, nil
+}
+
+// checkRoom refuses a job for which the GPU could never make room.
+func (e *Engine) checkRoom(tokens int) error {
+	if tokens < e.cellsLimit {
+		return nil
+	}
+	return fmt.Errorf("a text of %d tokens does not fit on %s, which has room for %d beside the weights; "+
+		`quantise the model with precision = "q8_0" or "q4_0", name more GPUs in device, or lower max_tokens or context`,
+		tokens, names(e.gpus), e.cellsLimit-1)
 }
 
 // Decoded returns how many tokens have been through the model.
@@ -131,6 +171,9 @@ func (e *Engine) carryOut(s *step) error {
 		if kept, ok := r.node.next.(nucleus); !ok || len(kept) > maxRemembered {
 			r.node.next = nil
 		}
+		if e.decoder.onGPU {
+			r.node.states, r.node.next = nil, nil
+		}
 	}
 	for _, scratch := range s.scratch {
 		e.cache.drop(scratch)
@@ -146,7 +189,17 @@ func (e *Engine) plan() *step {
 	for rank, j := range e.jobs {
 		e.cache.claim(j.at, rank)
 	}
-	s := &step{cache: e.cache, batch: e.batch, canGrow: e.decoder.cells < e.maxCells}
+	if !e.separate {
+		return e.gather(anyRuns)
+	}
+	if s := e.gather(longRuns); len(s.rows) > 0 || s.cramped && s.canGrow {
+		return s
+	}
+	return e.gather(singleTokens)
+}
+
+func (e *Engine) gather(runs runs) *step {
+	s := &step{cache: e.cache, batch: e.batch, runs: runs, canGrow: e.decoder.cells < e.maxCells}
 	for rank, j := range e.jobs {
 		s.add(j, rank)
 	}
@@ -180,8 +233,8 @@ func (e *Engine) remember(rows []*row) error {
 					o.node.value, o.node.valued = e.head(e.decoder.tap.finalState(k)), true
 					continue
 				}
-				o.node.states = e.decoder.tap.states(o.index, k)
-				if o.sampling != nil {
+				o.node.states, err = e.decoder.tap.states(o.index, k)
+				if o.sampling != nil && err == nil {
 					o.node.sampling = *o.sampling
 					o.node.next, err = e.samplers[thread].distribution(o.logits, *o.sampling)
 				}

@@ -41,9 +41,9 @@ func open(t *testing.T, o llama.Options) *llama.Model {
 	return model
 }
 
-// inFolder lets a path stand for its digest.
+// inFolder is a model for the CPU. It lets a path stand for its digest.
 func inFolder(path string) llama.Options {
-	return llama.Options{Files: sdk.ModelFiles{Path: path, Digest: path}}
+	return llama.Options{Files: sdk.ModelFiles{Path: path, Digest: path}, Backend: llamalib.CPU}
 }
 
 // isolateCache takes llama.cpp from the user's cache, and keeps a test's conversions out of it.
@@ -55,7 +55,7 @@ func isolateCache(t *testing.T) {
 }
 
 func smol(t *testing.T) *rig {
-	return newRig(t, llama.Options{Files: testenv.SmolLM2Files(t), Precision: "q8_0"}, 32, 4096)
+	return newRig(t, llama.Options{Files: testenv.SmolLM2Files(t), Precision: "q8_0", Backend: llamalib.CPU}, 32, 4096)
 }
 
 func (r *rig) encode(text string) []int32 {

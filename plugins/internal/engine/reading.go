@@ -20,6 +20,9 @@ func (e *Engine) Read(ctx context.Context, readings []Reading) ([][]float64, err
 	readers, jobs := make([]*reader, len(readings)), make([]*job, len(readings))
 	for i, reading := range readings {
 		readers[i] = newReader(ctx, reading)
+		if err := e.checkRoom(readers[i].cells); err != nil {
+			return nil, err
+		}
 		jobs[i] = &readers[i].job
 	}
 	e.arrivals <- jobs

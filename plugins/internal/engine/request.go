@@ -19,6 +19,9 @@ func (e *Engine) Generate(ctx context.Context, r sdk.Request, emit func([]sdk.To
 	if err := tokenizer.CheckRequest(r, e.model.Info(), e.model.VocabSize()); err != nil {
 		return err
 	}
+	if err := e.checkRoom(len(r.Prompt) + len(r.Prefix) + r.MaxTokens); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	j := newRequest(ctx, e.model, r)

@@ -18,7 +18,10 @@ type distribution interface {
 	draw(u float64) (id int32, logProb float32)
 }
 
-var errLogits = errors.New("the model's logits are not finite")
+var errNotFinite = errors.New("the model's outputs are not finite: its weights are damaged, " +
+	"or it overflowed F16, in which a GPU may multiply F16 and quantised weights but never BF16 ones")
+
+func finite(x float32) bool { return !math.IsNaN(float64(x)) && !math.IsInf(float64(x), 0) }
 
 // A sampler holds one thread's scratch memory.
 type sampler struct {
@@ -31,8 +34,8 @@ func (s *sampler) distribution(logits []float32, policy sdk.Sampling) (distribut
 	s.weights = slices.Grow(s.weights[:0], len(logits))[:len(logits)]
 	best := vek32.Max(logits)
 	logNorm := best + float32(math.Log(float64(vek32.Sum(weigh(s.weights, logits, best, 1)))))
-	if math.IsNaN(float64(logNorm)) || math.IsInf(float64(logNorm), 0) || math.IsNaN(float64(vek32.Sum(logits))) {
-		return nil, errLogits
+	if !finite(logNorm) || math.IsNaN(float64(vek32.Sum(logits))) {
+		return nil, errNotFinite
 	}
 	if policy.Temperature == 0 {
 		return nucleus{{id: int32(vek32.Find(logits, best)), logProb: best - logNorm, mass: 1}}, nil

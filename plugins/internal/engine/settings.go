@@ -2,19 +2,22 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"ivfx/plugins/internal/llama"
+	"ivfx/plugins/internal/llamalib"
 	"ivfx/sdk"
 )
 
-// DefaultCacheTokens is the default of the setting cache_tokens.
-const DefaultCacheTokens = 32768
+// DefaultCacheTokens is the default of the setting cache_tokens, which sizes the cache for the hardware.
+const DefaultCacheTokens = 0
 
 // Settings are those of every block that runs a model on llama.cpp.
 type Settings struct {
 	Precision   string `json:"precision" doc:"\"q8_0\" or \"q4_0\" quantises the model. The default keeps the published weights."`
-	Threads     int    `json:"threads" ivfx:"operational" doc:"Threads of the forward pass. 0 is one for each core."`
-	CacheTokens int    `json:"cache_tokens" ivfx:"operational" doc:"Tokens that the KV cache may grow to. It always fits one request."`
+	Backend     string `json:"backend" ivfx:"operational" doc:"\"cuda\", \"vulkan\", \"metal\" or \"cpu\". The default is the first of these that works."`
+	Threads     int    `json:"threads" ivfx:"operational" doc:"Threads for sampling, and for the forward pass on the CPU. 0 is one for each core."`
+	CacheTokens int    `json:"cache_tokens" ivfx:"operational" doc:"Tokens that the KV cache holds, or more if one request needs it. 0 is 32768 on the CPU, and goes by free memory on a GPU."`
 	Library     string `json:"library" ivfx:"operational" doc:"A folder with llama.cpp v0.9.0, in place of the download."`
 
 	outlook sdk.Outlook
@@ -34,7 +37,7 @@ func (s Settings) FetchModel(ctx context.Context, o llama.Options) error {
 }
 
 func (s Settings) complete(o llama.Options) llama.Options {
-	o.Precision, o.Library = s.Precision, s.Library
+	o.Precision, o.Library, o.Backend = s.Precision, s.Library, llamalib.Backend(s.Backend)
 	return o
 }
 
@@ -43,8 +46,10 @@ func (s Settings) Check() error {
 	switch {
 	case s.Threads < 0 || s.Threads > 512:
 		return sdk.Invalid("threads", "must be from 0 to 512")
-	case s.CacheTokens < cellStep:
-		return sdk.Invalid("cache_tokens", "must be at least %d", cellStep)
+	case s.CacheTokens != 0 && s.CacheTokens < cellStep:
+		return sdk.Invalid("cache_tokens", "must be at least %d, or 0 to suit the hardware", cellStep)
+	case s.Backend != "" && !slices.Contains(llamalib.Backends, llamalib.Backend(s.Backend)):
+		return sdk.Invalid("backend", "must be one of %q, or left out", llamalib.Backends)
 	}
 	return llama.CheckPrecision(s.Precision)
 }

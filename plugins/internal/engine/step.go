@@ -10,10 +10,24 @@ type row struct {
 	sampling *sdk.Sampling // set if a job samples from it
 }
 
+// Runs says how many tokens in a row a step takes from a job. llama.cpp attends within each
+// sequence only if all have equally many in the step. Otherwise every token reads the cells of
+// them all, so on a large cache one prompt would slow a whole batch many times over.
+type runs int
+
+const (
+	anyRuns runs = iota
+	singleTokens
+	longRuns
+)
+
+func (r runs) take(tokens int) bool { return r == anyRuns || (r == longRuns) == (tokens > 1) }
+
 // A step is the plan of one forward pass. Older jobs come first, for rows and for cells.
 type step struct {
 	cache    *cache
 	batch    int
+	runs     runs
 	canGrow  bool // so nothing that a job needs is evicted
 	rows     []*row
 	outputs  int
@@ -40,7 +54,7 @@ func (s *step) add(j *job, rank int) {
 // extend decodes a job's tokens from n on, as far as the step has room.
 func (s *step) extend(j *job, n *node, rank int) {
 	missing := len(j.tokens) - n.depth
-	if s.full() || missing > 1 && s.starving {
+	if s.full() || !s.runs.take(missing) || missing > 1 && s.starving {
 		return
 	}
 	sequence := s.cache.claim(n, rank)
@@ -74,7 +88,7 @@ func (s *step) revisit(j *job, n *node, rank int) {
 	}
 	if n.row == nil {
 		holder := s.cache.claim(n, rank)
-		if s.full() || !s.reserve(1, rank) {
+		if s.full() || !s.runs.take(1) || !s.reserve(1, rank) {
 			return
 		}
 		scratch := s.cache.fork(holder, n.parent, rank)
@@ -98,7 +112,7 @@ func (s *step) reserve(cells, rank int) bool {
 		cells += s.cache.decoder.cells / 16
 	}
 	if prompt || s.canGrow {
-		evictAfter = unclaimed - 1
+		evictAfter = lingering
 	}
 	if s.cache.makeRoom(cells+len(s.scratch), evictAfter) {
 		return true

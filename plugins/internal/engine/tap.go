@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+	"github.com/viterin/vek/vek32"
 
 	"ivfx/plugins/internal/llamalib"
 	"ivfx/sdk"
@@ -19,6 +20,7 @@ type tap struct {
 	final    *tappedLayer            // the one after which the graph is abandoned, if any
 
 	getName, byteSize uintptr
+	nameOffset        uintptr // within a tensor, once it is known
 	getData           func(tensor uintptr, to unsafe.Pointer, offset, size uintptr)
 }
 
@@ -79,9 +81,14 @@ func (t *tap) observe(tensor uintptr, ask bool, _ uintptr) bool {
 	return layer == nil || layer != t.final
 }
 
-// name returns a view of the tensor's C string.
+// name returns a view of the tensor's C string. It avoids a call, since a GPU stands idle
+// while each of a step's thousand tensors is asked about.
 func (t *tap) name(tensor uintptr) string {
-	address, _, _ := purego.SyscallN(t.getName, tensor)
+	if t.nameOffset == 0 {
+		address, _, _ := purego.SyscallN(t.getName, tensor)
+		t.nameOffset = address - tensor
+	}
+	address := tensor + t.nameOffset
 	start := *(*unsafe.Pointer)(unsafe.Pointer(&address))
 	length := 0
 	for *(*byte)(unsafe.Add(start, length)) != 0 {
@@ -102,14 +109,18 @@ func (t *tap) check() error {
 }
 
 // states returns the tapped layers of one row, which is the step's output number output.
-func (t *tap) states(row, output int) map[int]sdk.Vector {
+func (t *tap) states(row, output int) (map[int]sdk.Vector, error) {
 	states := make(map[int]sdk.Vector, len(t.layers))
 	for _, layer := range t.layers {
 		i := row
 		if layer.number == t.model.Depth {
 			i = output // llama.cpp runs the last block for outputs only
 		}
-		states[layer.number] = sdk.NewVector(layer.values[i*t.model.Width:][:t.model.Width])
+		state := layer.values[i*t.model.Width:][:t.model.Width]
+		if !finite(vek32.Sum(state)) {
+			return nil, errNotFinite
+		}
+		states[layer.number] = sdk.NewVector(state)
 	}
-	return states
+	return states, nil
 }

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"ivfx/internal/testenv"
+	"ivfx/plugins/internal/llamalib"
 	"ivfx/sdk"
 )
 
@@ -73,7 +74,10 @@ func TestStatesAndLogitsAgreeWithTransformers(t *testing.T) {
 	models := maps.Clone(testenv.TinyModels(t))
 	models["SmolLM2"] = testenv.SmolLM2(t)
 	isolateCache(t)
+	agreeWithTransformers(t, models, llamalib.CPU)
+}
 
+func agreeWithTransformers(t *testing.T, models map[string]string, backend llamalib.Backend) {
 	type trial struct {
 		name   string
 		claims [][]claim
@@ -86,7 +90,9 @@ func TestStatesAndLogitsAgreeWithTransformers(t *testing.T) {
 			if grow && name == "SmolLM2" {
 				continue
 			}
-			r := newRig(t, inFolder(folder), 12, cellStep)
+			options := inFolder(folder)
+			options.Backend = backend
+			r := newRig(t, options, 12, cellStep)
 			r.logits = map[string][]float32{}
 			promptLength := 100
 			if grow {

@@ -27,10 +27,13 @@ func CheckPrecision(precision string) error {
 	return nil
 }
 
-// Fetch leaves in the cache all that [Open] would put there, and does not load the model.
+// Fetch leaves in the cache all that [Open] would put there, on a machine with any GPU or none, and
+// does not load the model.
 func Fetch(ctx context.Context, o Options) error {
-	_, err := prepare(ctx, o)
-	return err
+	if _, err := prepare(ctx, o); err != nil {
+		return err
+	}
+	return llamalib.FetchGPUs(ctx, o.Backend)
 }
 
 // prepare loads llama.cpp, and returns the path of a GGUF file of the model at the precision asked for.

@@ -39,7 +39,7 @@ func archiveOf(t *testing.T, entries ...string) []byte {
 }
 
 func sourceOf(name string, archive []byte, err error) source {
-	return source{name, name, func(context.Context) ([]byte, error) { return archive, err }}
+	return source{name: name, folder: name, download: func(context.Context) ([]byte, error) { return archive, err }}
 }
 
 func TestUnpackKeepsOnlyLibrariesAndOnlyInside(t *testing.T) {

@@ -24,6 +24,8 @@ var parts = []string{"ggml-base", "ggml", "llama"}
 // A library is one build of llama.cpp, mapped into this process. Its maps are keyed by part.
 type library struct {
 	dir     string
+	source  *source // nil for a folder that the user named
+	cache   string  // that holds the source
 	files   map[string]string
 	handles map[string]uintptr
 }
@@ -116,6 +118,9 @@ func (l *library) bind() error {
 // start loads the back ends, of which ggml picks the best for this CPU.
 func (l *library) start() error {
 	llama.LogSet(logCallback())
+	if _, err := os.Stat(backendFile(l.dir, string(Vulkan))); err == nil {
+		narrowVulkan() // FindGPUs reports its error, if Vulkan is wanted
+	}
 	// Back ends come first, since BackendInit searches the working directory if it finds none loaded.
 	if err := llama.GGMLBackendLoadAllFromPath(l.dir); err != nil {
 		return err
@@ -124,5 +129,19 @@ func (l *library) start() error {
 		return errors.Join(errors.New("it has no CPU back end (libggml-cpu) that loads here"), errors.Join(llama.GGMLBackendLoadErrors(l.dir)...))
 	}
 	llama.BackendInit()
+	return nil
+}
+
+func backendFile(dir, name string) string { return loader.GetLibraryFilename(dir, "ggml-"+name) }
+
+// loadBackend registers one back end, from this build's folder or another's.
+func (l *library) loadBackend(dir, name string) error {
+	file := backendFile(dir, name)
+	if _, err := purego.Dlopen(file, purego.RTLD_NOW|purego.RTLD_LOCAL); err != nil {
+		return err // ggml would not say what is missing
+	}
+	var load func(path string) uintptr
+	purego.RegisterLibFunc(&load, l.handles["ggml"], "ggml_backend_load")
+	load(file) // one that fails to start registers no device
 	return nil
 }

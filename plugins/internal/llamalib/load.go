@@ -1,4 +1,5 @@
 // Package llamalib finds llama.cpp, installs it if need be, and loads it into this process for yzma.
+// It also finds the GPUs that the process may use, and loads their back end.
 package llamalib
 
 import (
@@ -81,6 +82,7 @@ func openFirst(ctx context.Context, sources []source) (*library, error) {
 		}
 		lib, err := open(s.dir(cache))
 		if err == nil {
+			lib.source, lib.cache = &s, cache
 			return lib, nil
 		}
 		fmt.Fprintf(&tried, "\n  %s, in %s (delete that to download it again): %v", s.name, s.dir(cache), err)

@@ -16,10 +16,10 @@ const manifestDigest = "57fcad9c240c6a1789ef6cbd0b77961cb6131b5d7aad0c1dad99b4e8
 const (
 	manifestTimeout = 10 * time.Second // short, since it is how an unreachable GitHub shows
 	archiveTimeout  = 15 * time.Minute
-	maxDownload     = 256 << 20
+	maxDownload     = 2 << 30
 )
 
-// A release is the CPU build of llama.cpp that is published on GitHub for one platform.
+// A release is a build of llama.cpp that is published on GitHub for one platform.
 type release struct {
 	site           string
 	manifestDigest string
@@ -45,7 +45,7 @@ func (r release) download(ctx context.Context) ([]byte, error) {
 		published := manifest.Sources[repo]
 		name := fmt.Sprintf("llama-%s-bin-%s.tar.gz", published.Tag, r.platform)
 		if asset, ok := published.Assets[name]; ok {
-			announce("GitHub")
+			announce("GitHub, as " + name)
 			return get(ctx, r.url(repo, published.Tag, name), asset.SHA256, archiveTimeout)
 		}
 	}
