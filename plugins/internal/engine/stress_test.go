@@ -39,9 +39,13 @@ func TestRandomTrafficEndsRight(t *testing.T) {
 	alone := newRig(t, inFolder(folder), 1, 1024)
 	for seed, c := range []struct{ batch, cells, jobs, prompts, promptLength int }{
 		{1, 256, 30, 3, 100}, {128, 256, 400, 300, 5}, {32, 300, 60, 8, 200}, {96, 1024, 100, 3, 700}, {128, 4096, 600, 300, 5},
+		{1, 256, 30, 3, 100}, {128, 256, 400, 300, 5}, {32, 300, 60, 8, 200},
 	} {
 		rng := rand.New(rand.NewPCG(uint64(seed), 0))
 		e := newRig(t, inFolder(folder), c.batch, c.cells)
+		if seed >= 5 { // plan as on a GPU
+			e.separate, e.cache.linger, e.decoder.onGPU = true, lingerSteps, true
+		}
 		prompts := make([][]int32, c.prompts)
 		for i := range prompts {
 			for range 1 + rng.IntN(c.promptLength) {

@@ -94,12 +94,16 @@ func FetchGPUs(ctx context.Context, choice Backend) error {
 	if loaded.source == nil || granted().cpu {
 		return nil
 	}
+	return loaded.fetchGPUs(ctx, choice)
+}
+
+func (l *library) fetchGPUs(ctx context.Context, choice Backend) error {
 	for _, b := range gpuBackends(choice) {
 		for _, build := range b.builds {
-			if _, published := loaded.source.gpus[build]; !published && choice == Auto {
+			if _, published := l.source.gpus[build]; !published && choice == Auto {
 				continue
 			}
-			if _, err := loaded.installGPU(ctx, build); err != nil {
+			if _, err := l.installGPU(ctx, build); err != nil {
 				return fmt.Errorf("fetching llama.cpp for GPUs (set backend to fetch one kind, or \"cpu\" for none): %w", err)
 			}
 		}

@@ -1,6 +1,7 @@
 package llamalib
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,22 +40,23 @@ type Hardware struct {
 func FindGPUs(ctx context.Context, choice Backend) (Hardware, error) {
 	loading.Lock()
 	defer loading.Unlock()
-	return firstThatWorks(ctx, choice, granted(), func(b gpuBackend, o offer) ([]GPU, error) {
+	h, err := firstThatWorks(choice, gpuBackends(choice), granted(), func(b gpuBackend, o offer) ([]GPU, error) {
 		if err := loaded.attach(ctx, b, o.build); err != nil {
 			return nil, err
 		}
 		return registered(b)
 	})
+	return h, cmp.Or(ctx.Err(), err)
 }
 
 // Predict returns what [FindGPUs] will if every build loads, but for the GPUs. It needs no llama.cpp.
 func Predict(choice Backend) Hardware {
-	h, _ := firstThatWorks(context.Background(), choice, granted(), nil)
+	h, _ := firstThatWorks(choice, gpuBackends(choice), granted(), nil)
 	return h
 }
 
 // firstThatWorks tries each back end that passes its survey with start, unless that is nil.
-func firstThatWorks(ctx context.Context, choice Backend, g grant, start func(gpuBackend, offer) ([]GPU, error)) (Hardware, error) {
+func firstThatWorks(choice Backend, backends []gpuBackend, g grant, start func(gpuBackend, offer) ([]GPU, error)) (Hardware, error) {
 	h := Hardware{Backend: CPU, Named: g.named != nil}
 	insisted := choice != Auto || h.Named
 	switch {
@@ -63,7 +65,7 @@ func firstThatWorks(ctx context.Context, choice Backend, g grant, start func(gpu
 	case choice == CPU || g.cpu:
 		return h, nil
 	}
-	for _, b := range gpuBackends(choice) {
+	for _, b := range backends {
 		o, err := b.survey(insisted)
 		var gpus []GPU
 		if err == nil {
@@ -75,8 +77,6 @@ func firstThatWorks(ctx context.Context, choice Backend, g grant, start func(gpu
 			}
 		}
 		switch {
-		case ctx.Err() != nil:
-			return h, ctx.Err()
 		case err == nil:
 			h.Backend, h.GPUs, h.Dense = b.Backend, gpus, o.dense
 			return h, nil
