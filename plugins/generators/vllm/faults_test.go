@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"ivfx/internal/testenv"
 	"ivfx/plugins/internal/vllm/module"
@@ -145,5 +146,15 @@ func TestTheShellReadsThePrintedCommand(t *testing.T) {
 	want := strings.Join(append([]string{module.FileName, "serve", "a/b"}, module.Flags([]int{15, 20})...), "\n") + "\n"
 	if string(got) != want {
 		t.Errorf("got %q and %v, want %q", got, err, want)
+	}
+}
+
+func TestAStartingServerShowsAsActivity(t *testing.T) {
+	t.Setenv("CUDA_VISIBLE_DEVICES", "")
+	g := connect(t, testenv.SmolLM2(t))
+	g.Command, g.heartbeat = []string{"sh", "-c", "echo loading; exec sleep 600"}, time.Millisecond
+	alive := errors.New("alive")
+	if err := g.Generate(t.Context(), greedy(4), func([]sdk.Token) error { return alive }); err != alive {
+		t.Errorf("got %v", err)
 	}
 }

@@ -18,8 +18,8 @@ func (c Command) Check() error {
 		return errors.New(`must name a program, as in ["vllm", "serve"]`)
 	}
 	for _, reserved := range []struct{ flags, reason string }{
-		{"--model --served-model-name --revision --tokenizer --hf-overrides --hf-config-path", "the block's model is what is served"},
-		{"--host --port --uds --api-key", "each server gets a free port on loopback, and a key of its own"},
+		{"--model --served-model-name --revision --tokenizer --hf-overrides --hf-config-path --model-weights", "the block's model is what is served"},
+		{"--host --port --uds --api-key --ssl-certfile --grpc --headless", "each server gets a free port on loopback, and a key of its own"},
 		{"--data-parallel-size -dp", "one server is started for each GPU"},
 		{"--trust-remote-code", "a model's own code is never run"},
 		{"--config", "flags in a file cannot be checked"},
@@ -33,6 +33,9 @@ func (c Command) Check() error {
 	}
 	if i := slices.Index(c, "serve"); i >= 0 && i+1 < len(c) && !strings.HasPrefix(c[i+1], "-") {
 		return errors.New("must leave out the model after serve, since the block's model is what is served")
+	}
+	if format, _ := c.Flag("--load-format"); format == "dummy" {
+		return errors.New("must leave out --load-format dummy, since the block's model is what is served")
 	}
 	if c.GPUs() < 1 {
 		return errors.New("must give --tensor-parallel-size and --pipeline-parallel-size as positive numbers")

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -26,20 +27,29 @@ type gpu struct {
 	total, free int64 // bytes, or 0 if they are not known
 }
 
-// visibleGPUs lists those of CUDA_VISIBLE_DEVICES, or all that nvidia-smi finds if that is not set.
-func visibleGPUs() (visible []gpu) {
+// visibleIDs lists the GPUs of CUDA_VISIBLE_DEVICES, or all that nvidia-smi finds if that is not set.
+func visibleIDs() (ids []string) {
 	list, narrowed := os.LookupEnv(visibleVariable)
 	if !narrowed {
-		return installedGPUs()
+		for _, g := range installedGPUs() {
+			ids = append(ids, g.id)
+		}
 	}
-	installed := installedGPUs()
 	for id := range strings.SplitSeq(list, ",") {
 		if id = strings.TrimSpace(id); id == "" || id[0] == '-' || id == "NoDevFiles" {
 			break // as CUDA does
 		}
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+func visibleGPUs() (visible []gpu) {
+	installed := sync.OnceValue(installedGPUs)
+	for _, id := range visibleIDs() {
 		g := gpu{}
-		if i := slices.IndexFunc(installed, func(g gpu) bool { return g.id == id || strings.HasPrefix(g.uuid, id) }); i >= 0 {
-			g = installed[i]
+		if i := slices.IndexFunc(installed(), func(g gpu) bool { return g.id == id || strings.HasPrefix(g.uuid, id) }); i >= 0 {
+			g = installed()[i]
 		}
 		g.id = id
 		visible = append(visible, g)
@@ -79,10 +89,7 @@ func (c Command) groups() ([][]gpu, error) {
 }
 
 // Servers returns how many servers the command would start, and starts none.
-func (c Command) Servers() int {
-	groups, _ := c.groups()
-	return max(1, len(groups))
-}
+func (c Command) Servers() int { return max(1, len(visibleIDs())/max(1, c.GPUs())) }
 
 // memoryShare returns the --gpu-memory-utilization that leaves reserve bytes free on each
 // of some GPUs, beside whatever is on them already, or 0 to leave that to vLLM.

@@ -5,9 +5,14 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"ivfx/plugins/internal/llamalib"
 )
 
-const cpuCacheVariable = "VLLM_CPU_KVCACHE_SPACE"
+const (
+	cpuCacheVariable = "VLLM_CPU_KVCACHE_SPACE"
+	kernelsVariable  = "TORCHINDUCTOR_CACHE_DIR"
+)
 
 // A Launch says how to start servers.
 type Launch struct {
@@ -60,5 +65,8 @@ func (l placed) start(proc *process, key string, output *tail) (wait func() erro
 	}
 	path := strings.TrimSuffix(proc.folder+":"+os.Getenv("PYTHONPATH"), ":")
 	env := []string{keyVariable + "=" + key, "PYTHONPATH=" + path, "VLLM_NO_USAGE_STATS=1", "DO_NOT_TRACK=1", "HF_HUB_OFFLINE=1"}
+	if cache, err := llamalib.CacheDir(); err == nil && os.Getenv(kernelsVariable) == "" {
+		env = append(env, kernelsVariable+"="+filepath.Join(cache, "torchinductor")) // or they would go with the temporary folder
+	}
 	return proc.start(l.Command, append(env, l.env...), output)
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 )
 
 const (
@@ -105,9 +106,9 @@ func (p *Pool) runOnce(s *server, l placed) (answered bool, output string, err e
 	return answered, e.hideSecret(printed.String()), err
 }
 
-// awaitStart waits for as long as the server runs. What it prints meanwhile counts as progress.
+// awaitStart waits for as long as the server keeps printing, which counts as progress.
 func (p *Pool) awaitStart(running context.Context, e endpoint, name string, printed *tail) error {
-	for seen := ""; pause(running, 2*p.options.pace.retry); {
+	for seen, since := "", time.Now(); pause(running, 2*p.options.pace.retry); {
 		ctx, cancel := context.WithTimeout(running, p.options.pace.answer)
 		_, err := identify(ctx, e, p.options.Model, name)
 		cancel()
@@ -115,8 +116,10 @@ func (p *Pool) awaitStart(running context.Context, e endpoint, name string, prin
 			return nil
 		}
 		if now := printed.String(); now != seen {
-			seen = now
+			seen, since = now, time.Now()
 			p.progress.Add(1)
+		} else if stall := p.options.pace.stall; time.Since(since) > stall {
+			return outage{fmt.Errorf("it has printed nothing for %s", stall)}
 		}
 	}
 	return outage{context.Cause(running)}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // The test binary also plays a server, whose workers and lives are counted in a folder, and a plugin that starts one.
@@ -94,7 +95,7 @@ func TestEachVisibleGPUGetsAServer(t *testing.T) {
 		}
 		p, err := start(t, 8<<30, strings.Fields(c.flags)...)
 		check(t, err)
-		if len(p.servers) != len(c.want) {
+		if len(p.servers) != len(c.want) || Command(strings.Fields(c.flags)).Servers() != len(c.want) {
 			t.Fatalf("%d servers for %q", len(p.servers), c.want)
 		}
 		key := uint64(0)
@@ -144,6 +145,17 @@ func TestAServerIsRestartedAFewTimes(t *testing.T) {
 		_, err = post(t.Context(), p, 0)
 		wantError(t, err, want)
 	}
+}
+
+func TestAStartThatHangsIsGivenUp(t *testing.T) {
+	t.Setenv(visibleVariable, "")
+	o := quick(t)
+	o.pace.stall = 50 * time.Millisecond
+	p, err := Start(Launch{Command: Command{"sh", "-c", "exec sleep 600"}}, o)
+	check(t, err)
+	defer p.Close()
+	_, err = post(t.Context(), p, 0)
+	wantError(t, err, "printed nothing for 50ms")
 }
 
 func TestNothingOutlivesAKilledPlugin(t *testing.T) {

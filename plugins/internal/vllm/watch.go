@@ -23,12 +23,13 @@ func (p *Pool) watch(ctx context.Context, s *server, e endpoint, name string) (a
 		p.update(func() { s.link = nil })
 		lose(err)
 	}()
-	tokens, moved := 0.0, time.Now()
+	tokens, moved, cacheTokens := 0.0, time.Now(), 0
 	for ; ; answered = true {
 		served, m, err := p.look(ctx, e, name)
 		if err != nil {
 			return answered, err
 		}
+		cacheTokens = cmp.Or(m.cacheTokens, cacheTokens) // one failed read must not lift the bound
 		p.update(func() {
 			if m.counts && m.tokens != tokens {
 				p.progress.Add(1)
@@ -36,7 +37,7 @@ func (p *Pool) watch(ctx context.Context, s *server, e endpoint, name string) (a
 			if !m.counts || m.tokens != tokens || s.calls == 0 {
 				tokens, moved = m.tokens, time.Now()
 			}
-			s.link, p.stranded = &link{e, served, m.cacheTokens, life}, time.Time{}
+			s.link, p.stranded = &link{e, served, cacheTokens, life}, time.Time{}
 		})
 		if stall := p.options.pace.stall; time.Since(moved) > stall {
 			return true, outage{fmt.Errorf("%s has produced no token for %s", e.address, stall)}
