@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -25,11 +28,15 @@ var memory = flock.New("memory.lock")
 
 // FaultyWalker returns a walker for a plugin process, which misbehaves as $FAULT says. "unusable" cannot
 // load, and "large" cannot beside another. At the 2,000th token "crash" exits, and "interrupt" and "kill" signal the host.
+// "gated" emits no more tokens than the number in the file gate, for as long as there is such a file.
 func FaultyWalker() sdk.Generator {
 	fault := os.Getenv("FAULT")
 	var emitted atomic.Int64
 	walker := &Walker{Height: 6, Emitting: func(ctx context.Context, _ sdk.Request, _ int) error {
 		n := emitted.Add(1)
+		if fault == "gated" {
+			return awaitGate(ctx, n)
+		}
 		if fault == "" || fault == "large" || n < 2000 {
 			return nil
 		}
@@ -43,6 +50,16 @@ func FaultyWalker() sdk.Generator {
 		return ctx.Err()
 	}}
 	return &faultyWalker{Walker: *walker, fault: fault}
+}
+
+func awaitGate(ctx context.Context, emitted int64) error {
+	for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
+		text, err := os.ReadFile("gate")
+		if most, _ := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64); err != nil || emitted <= most {
+			break
+		}
+	}
+	return ctx.Err()
 }
 
 type faultyWalker struct {
