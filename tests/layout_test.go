@@ -12,7 +12,7 @@ import (
 )
 
 // layers are the packages of the framework. Each may import only those before it.
-var layers = strings.Fields("answer stats hub store config dataset grade plugin tree value label search table report plan run")
+var layers = strings.Fields("answer stats hub store config dataset grade plugin tree value label search table report plan run cluster")
 
 func within(pkg, folder string) bool { return pkg == folder || strings.HasPrefix(pkg, folder+"/") }
 

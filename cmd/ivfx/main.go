@@ -34,6 +34,7 @@ func main() {
 		runCommand(console), validateCommand(console), planCommand(console), fetchCommand(console), mergeCommand(),
 		conformCommand(console), gradeCommand(console), fmtCommand(), pluginsCommand(), initCommand(), vllmModuleCommand(), serveCommand(stop),
 	)
+	root.AddCommand(submitCommand(console), statusCommand(), jobCommand(console))
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return

@@ -118,7 +118,7 @@ func (o SbatchOptions) apply(given cty.Value) error {
 
 // ownedOptions are those that the chain of jobs sets, or that would break it.
 var ownedOptions = []string{
-	"array", "chdir", "clusters", "dependency", "error", "help", "hold", "job-name", "kill-on-invalid-dep", "no-requeue",
+	"array", "chdir", "clusters", "dependency", "error", "export", "export-file", "help", "hold", "job-name", "kill-on-invalid-dep", "no-requeue",
 	"open-mode", "output", "parsable", "quiet", "requeue", "signal", "test-only", "usage", "version", "wait", "wrap",
 }
 
