@@ -63,7 +63,7 @@ func TestAPoolDecodesItsProblemOnce(t *testing.T) {
 	}
 	c.score(pool)
 	c.score(pool[30:])
-	if decoded := c.loaded.engine.Decoded(); decoded != len(c.nodes) || 2*decoded > c.rereads {
+	if decoded := decodedBy(c.ValueFn); decoded != len(c.nodes) || 2*decoded > c.rereads {
 		t.Errorf("decoded %d tokens, of which %d are distinct and %d in all", decoded, len(c.nodes), c.rereads)
 	}
 }
@@ -82,7 +82,7 @@ func TestASearchCostsInProportionToItsDepth(t *testing.T) {
 	} {
 		c := newTally(t, s.format, s.settings)
 		c.search(s.problems, s.width, s.depth, s.words)
-		decoded := c.loaded.engine.Decoded()
+		decoded := decodedBy(c.ValueFn)
 		t.Logf("%s: decoded %d tokens, of which %d are distinct; rereading takes %d", s.name, decoded, len(c.nodes), c.rereads)
 		if float64(decoded) > s.slack*float64(len(c.nodes)) {
 			t.Errorf("%s: too many", s.name)

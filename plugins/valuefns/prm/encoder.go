@@ -16,16 +16,25 @@ type input struct {
 	marks   []int   // each step is read after so many tokens of the body
 }
 
+// A vocabulary turns text into a model's tokens, as [llama.Model] does.
+type vocabulary interface {
+	BOS() string
+	Chat(system, user string) (string, error)
+	Encode(sdk.Prompt) ([]int32, error)
+	Append(ids []int32, spans ...llama.Span) []int32
+}
+
 // An encoder writes prefixes in one format, for one tokenizer.
 type encoder struct {
 	Format
-	model       *llama.Model
+	model       vocabulary
 	opening     string  // the template, in which only the problem is left to fill in
 	tag, ending []int32 // one token each, or none
+	classes     []int32 // the format's tokens
 	markup      string  // all that the format writes
 }
 
-func newEncoder(f Format, model *llama.Model) (*encoder, error) {
+func newEncoder(f Format, model vocabulary) (*encoder, error) {
 	e := &encoder{Format: f, model: model, opening: strings.ReplaceAll(f.Template, bosSlot, model.BOS())}
 	if strings.Contains(e.opening, chatSlot) {
 		chat, err := model.Chat(f.System, problemSlot)
@@ -42,11 +51,14 @@ func newEncoder(f Format, model *llama.Model) (*encoder, error) {
 	if f.Ending != "" && err == nil {
 		e.ending, err = singleTokens(model, "ending", f.Ending)
 	}
+	if err == nil {
+		e.classes, err = singleTokens(model, "tokens", f.Tokens...)
+	}
 	return e, err
 }
 
 // singleTokens returns the id of each text of a setting.
-func singleTokens(model *llama.Model, setting string, texts ...string) (ids []int32, err error) {
+func singleTokens(model vocabulary, setting string, texts ...string) (ids []int32, err error) {
 	for _, text := range texts {
 		found, err := model.Encode(sdk.Prompt{Form: sdk.Continuation, Text: text})
 		if err != nil || len(found) != 1 {

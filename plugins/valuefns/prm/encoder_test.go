@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ivfx/plugins/internal/llama"
 	"ivfx/sdk"
 )
 
@@ -16,7 +17,7 @@ func written(t *testing.T, v *ValueFn, p sdk.Prefix) (text string, ids []int32) 
 	in, err := model.encode(p)
 	check(t, err)
 	for i, id := range in.body {
-		text += string(model.model.Bytes(id))
+		text += string(model.model.(*llama.Model).Bytes(id))
 		if slices.Contains(in.marks, i+1) {
 			text += "¦"
 		}

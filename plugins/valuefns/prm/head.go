@@ -27,7 +27,6 @@ type unit struct {
 	bias    float32
 }
 
-// value returns the good class's probability: by softmax, or for a lone logit by the sigmoid.
 func (h *head) value(x []float32) float64 {
 	for i, layer := range h.layers {
 		if i > 0 {
@@ -35,11 +34,23 @@ func (h *head) value(x []float32) float64 {
 		}
 		x = layer.apply(x)
 	}
-	logits := vek32.ToFloat64(x)
+	return probability(vek32.ToFloat64(x), h.class)
+}
+
+// probability is that of a class: by softmax, or for a lone logit by the sigmoid.
+func probability(logits []float64, class int) float64 {
 	if len(logits) == 1 {
-		logits = append(logits, 0)
+		logits = []float64{logits[0], 0}
 	}
-	return min(1, math.Exp(logits[h.class]-floats.LogSumExp(logits)))
+	return min(1, math.Exp(logits[class]-floats.LogSumExp(logits)))
+}
+
+// goodClass returns the class whose probability is the value, for a head of so many.
+func (f Format) goodClass(classes int) (int, error) {
+	if max(f.Class, 0) >= classes || f.Class == noClass && classes > 1 && len(f.Tokens) == 0 {
+		return 0, sdk.Invalid("class", "must say which of the head's %d classes is the good one, from 0", classes)
+	}
+	return max(f.Class, 0), nil
 }
 
 func (l linear) apply(x []float32) []float32 {
@@ -56,7 +67,7 @@ func readHead(weights *gguf.Heads, f Format, tokens []int32) (*head, error) {
 	if err != nil {
 		return nil, err
 	}
-	h, width := &head{class: max(f.Class, 0)}, weights.Width
+	h, width := new(head), weights.Width
 	for _, name := range names {
 		layer, err := readLinear(weights, name, tokens, width)
 		if err != nil {
@@ -64,10 +75,8 @@ func readHead(weights *gguf.Heads, f Format, tokens []int32) (*head, error) {
 		}
 		h.layers, width = append(h.layers, layer), len(layer)
 	}
-	if h.class >= width || f.Class == noClass && width > 1 && len(tokens) == 0 {
-		return nil, sdk.Invalid("class", "must say which of the head's %d classes is the good one, from 0", width)
-	}
-	return h, nil
+	h.class, err = f.goodClass(width)
+	return h, err
 }
 
 // layerNames returns the layers of a head, which must account for all its tensors.

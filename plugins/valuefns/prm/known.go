@@ -14,6 +14,7 @@ type known struct {
 	architecture string   // in config.json, if that says enough
 	modelName    string   // a regular expression, in lower case
 	tokenizer    string   // one that fits, if the model may ship none
+	servedAs     string   // the architecture that vLLM must be told, if config.json may name another
 }
 
 var twoLayers = []string{"score.0.bias", "score.0.weight", "score.2.bias", "score.2.weight"}
@@ -27,7 +28,7 @@ var knownFormats = []known{
 			Separator: "\n\n", Tag: "<extra_0>", Head: "score", Class: 1,
 		},
 	}, {
-		name: "reasonflux", tensors: twoLayers, modelName: `reasonflux-prm`,
+		name: "reasonflux", tensors: twoLayers, modelName: `reasonflux-prm`, servedAs: "Qwen2ForProcessRewardModel",
 		Format: Format{Template: chatSlot, Separator: "\n\n", Tag: "<extra_0>", Head: "score", Class: 1},
 	}, {
 		name: "vgs", tensors: []string{"score.0.weight", "score.2.weight"}, architecture: "Qwen2ForClassifier", modelName: `deepseek-vm`,

@@ -1,7 +1,7 @@
-// Package prm scores text with an external reward model, on llama.cpp.
+// Package prm scores text with an external reward model, on llama.cpp or on a vLLM server.
 //
 // A prefix is split into steps, written in the model's format and cut into windows that fit its
-// context. Only then does the engine see it, as tokens with marks at which to read the head.
+// context. Only then does a reader see it, as tokens with marks at which to read the head.
 package prm
 
 import (
@@ -25,7 +25,7 @@ const minContext = 32
 func Plugin() sdk.Plugin {
 	return sdk.Plugin{
 		Type:     "prm",
-		Doc:      "Scores text with an external reward model, on the CPU with llama.cpp.",
+		Doc:      "Scores text with an external reward model, with llama.cpp or on a vLLM server.",
 		Revision: "1",
 		Presets:  presets(),
 		Impl: &ValueFn{
@@ -44,6 +44,7 @@ type ValueFn struct {
 	Aggregate string `json:"aggregate" doc:"How the steps' values make a score: last, min, product or mean."`
 	Context   int    `json:"context" doc:"Tokens that the model reads at once; a longer input is read in windows. 0 is the model's own limit."`
 	engine.Settings
+	Remote
 
 	loading sync.Mutex
 	loaded  *rewardModel
@@ -73,6 +74,12 @@ func (v *ValueFn) Check() error {
 			return err
 		}
 	}
+	if v.URL != "" {
+		return v.checkRemote()
+	}
+	if v.ServedName != "" {
+		return sdk.Invalid("served_name", "applies only with url")
+	}
 	return v.Settings.Check()
 }
 
@@ -84,9 +91,9 @@ func (v *ValueFn) statedFormat() (base known, stated bool) {
 	return ownFormat, v.Template != ""
 }
 
-func (v *ValueFn) Needs() sdk.Needs { return sdk.Needs{Heavy: true} }
+func (v *ValueFn) Needs() sdk.Needs { return sdk.Needs{Heavy: v.URL == ""} }
 
-// Score gives each step's value too, except where that would read windows that the score does not need.
+// Score gives each step's value too, except where that would take windows or requests that the score does not need.
 func (v *ValueFn) Score(ctx context.Context, prefixes []sdk.Prefix) ([]sdk.Score, error) {
 	model, err := v.load(ctx)
 	if err != nil {
@@ -101,13 +108,14 @@ func (v *ValueFn) Score(ctx context.Context, prefixes []sdk.Prefix) ([]sdk.Score
 			return nil, err
 		}
 		windows, cut := in.windows(model.context)
-		if partial[i] = len(windows) > 1 && v.Aggregate == "last" && len(p.StepEnds) == 0; partial[i] {
-			windows = windows[len(windows)-1:]
+		if partial[i] = (len(windows) > 1 || model.paysByStep) && v.Aggregate == "last" && len(p.StepEnds) == 0; partial[i] {
+			last := windows[len(windows)-1]
+			windows = []engine.Reading{{Tokens: last.Tokens, Marks: last.Marks[len(last.Marks)-1:]}}
 		}
 		scores[i].Cut = cut
 		readings, owners = append(readings, windows...), append(owners, slices.Repeat([]int{i}, len(windows))...)
 	}
-	values, err := model.engine.Read(ctx, readings)
+	values, err := model.Read(ctx, readings)
 	if err != nil {
 		return nil, err
 	}

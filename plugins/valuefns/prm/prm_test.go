@@ -129,7 +129,7 @@ func TestALongInputIsReadInWindows(t *testing.T) {
 	// Where no step's value is asked for, that window is all that is read.
 	fresh := tiny(t, "qwen", `"context": 256`)
 	long.StepEnds = nil
-	if s := score(t, fresh, long)[0]; !s.Cut || s.Steps != nil || fresh.loaded.engine.Decoded() != len(last.Tokens) {
-		t.Errorf("got %+v after %d tokens", s, fresh.loaded.engine.Decoded())
+	if s := score(t, fresh, long)[0]; !s.Cut || s.Steps != nil || decodedBy(fresh) != len(last.Tokens) {
+		t.Errorf("got %+v after %d tokens", s, decodedBy(fresh))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"ivfx/internal/testenv"
+	"ivfx/plugins/internal/engine"
 	"ivfx/plugins/internal/llamatest"
 	"ivfx/sdk"
 )
@@ -66,6 +67,8 @@ func score(t *testing.T, v *ValueFn, prefixes ...sdk.Prefix) []sdk.Score {
 	check(t, err)
 	return scores
 }
+
+func decodedBy(v *ValueFn) int { return v.loaded.reader.(*engine.Engine).Decoded() }
 
 const problem = "How many apples does she have, with 12 and then 30 more?"
 

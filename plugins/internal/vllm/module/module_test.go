@@ -22,10 +22,7 @@ const tolerance = 0.004
 
 func TestOnARealServer(t *testing.T) {
 	t.Parallel()
-	exercise(t, start(t))
-}
-
-func exercise(t *testing.T, s server) {
+	s := start(t)
 	t.Run("it describes itself", s.describesItself)
 	t.Run("it answers nothing without the key", s.needsTheKey)
 	t.Run("it names what is wrong with a request", s.refusesBadRequests)
