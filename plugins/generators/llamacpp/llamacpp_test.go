@@ -3,10 +3,13 @@ package llamacpp
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"ivfx/internal/testenv"
+	"ivfx/plugins/internal/llamalib"
+	"ivfx/plugins/internal/llamatest"
 	"ivfx/sdk"
 )
 
@@ -36,5 +39,43 @@ func TestBadAndCancelledRequestsLeaveOthersUnharmed(t *testing.T) {
 	count := 0
 	if err := g.Generate(t.Context(), good, func(tokens []sdk.Token) error { count += len(tokens); return nil }); err != nil || count != 4 {
 		t.Errorf("got %d tokens and %v", count, err)
+	}
+}
+
+// tiny returns a generator of a random model, and the empty cache into which it converts that.
+func tiny(t *testing.T) (*Generator, string) {
+	folder, cache := testenv.TinyModels(t)["qwen2"], t.TempDir()
+	if err := llamalib.Load(t.Context(), ""); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("IVFX_CACHE", cache)
+	return &Generator{Files: sdk.ModelFiles{Path: folder, Digest: folder}}, cache
+}
+
+func TestFetchConvertsWithoutLoading(t *testing.T) {
+	g, cache := tiny(t)
+	g.Backend, g.Precision = "cpu", "q8_0"
+	err := g.Fetch(t.Context())
+	if files, _ := filepath.Glob(filepath.Join(cache, "models", "*-q8_0.gguf")); err != nil || len(files) != 1 || g.model != nil {
+		t.Errorf("got %q and %v", files, err)
+	}
+	if got, want := g.Capacity(), (sdk.Capacity{Requests: 384, Tokens: 65536}); got != want {
+		t.Errorf("the CPU's capacity is %+v, want %+v", got, want)
+	}
+}
+
+func TestReserveCountsEvenAfterModel(t *testing.T) {
+	testenv.TinyModels(t) // skips here, rather than unseen
+	if !llamatest.WithSoftwareVulkan(t, "GGML_VK_VISIBLE_DEVICES=0") {
+		return
+	}
+	g, _ := tiny(t)
+	if model, err := g.Model(t.Context()); err != nil || model.Depth != 4 {
+		t.Fatalf("got %+v and %v", model, err)
+	}
+	g.Expect(sdk.Outlook{Reserve: 1 << 40})
+	err := g.Generate(t.Context(), sdk.Request{Prompt: []int32{10}, MaxTokens: 1}, nil)
+	if want := "1024.0 GiB kept for other models"; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
 	}
 }

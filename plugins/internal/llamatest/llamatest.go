@@ -10,8 +10,9 @@ import (
 	"ivfx/plugins/internal/llamalib"
 )
 
-// Run runs a package's tests. It takes llama.cpp from the user's cache, and keeps converted models out of it.
+// Run runs a package's tests on the CPU. It takes llama.cpp from the user's cache, and keeps converted models out of it.
 func Run(m *testing.M) {
+	os.Setenv("IVFX_DEVICE", "cpu")
 	if err := llamalib.Load(context.Background(), ""); err != nil {
 		log.Fatal(err)
 	}
