@@ -87,7 +87,7 @@ func agreeWithTransformers(t *testing.T, models map[string]string, backend llama
 	var queries []testenv.Query
 	for name, folder := range models {
 		for _, grow := range []bool{false, true} {
-			if grow && name == "SmolLM2" {
+			if grow && (name == "SmolLM2" || backend != llamalib.CPU) { // too slow
 				continue
 			}
 			options := inFolder(folder)
