@@ -29,6 +29,7 @@ func TestWhatCouldGiveWrongStatesIsRefusedOrMended(t *testing.T) {
 		"parallel_config._api_process_count":     "drop --api-server-count",
 		"speculative_config":                     "speculative decoding",
 		"model_config._architecture":             "GPT2LMHeadModel: it knows LlamaForCausalLM",
+		"kv_transfer_config":                     "no connector of its own",
 		"additional_config":                      "layers from 1 to 4, and got [5]",
 		"rows kept":                              "[0, 0]",
 		"rows lost":                              "[1, 1]",

@@ -88,33 +88,44 @@ OVERRUN = 16
 ROWS_PER_COPY = 2048
 
 
-def kept_layers(config: VllmConfig) -> list[int]:
-    """Return the layers whose states the server keeps, or refuse a server that cannot keep any."""
+def objection(config: VllmConfig) -> str | None:
+    """Name a setting under which states cannot be returned, and what to do about it."""
     model, parallel = config.model_config, config.parallel_config
-    unsupported = {
-        "tensor parallelism: start one server a GPU": parallel.tensor_parallel_size > 1,
-        "pipeline parallelism: start one server a GPU": parallel.pipeline_parallel_size
-        > 1,
-        "data parallelism: start one server a GPU": parallel.data_parallel_size > 1,
-        "context parallelism: start one server a GPU": parallel.prefill_context_parallel_size
-        > 1,
-        "several API servers: drop --api-server-count": parallel._api_process_count > 1,
-        "speculative decoding: drop --speculative-config": config.speculative_config
-        is not None,
-        "prompt embeddings: drop --enable-prompt-embeds": model.enable_prompt_embeds,
-        "the whole model compiled: drop mode from --compilation-config": (
-            config.compilation_config.mode == CompilationMode.STOCK_TORCH_COMPILE
-        ),
-        "the pooling runner: drop --runner": model.runner_type != "generate",
-        f"{model.architecture}: it knows {', '.join(ARCHITECTURES)}": (
-            model.architecture not in ARCHITECTURES
-        ),
-    }
-    for setting, used in unsupported.items():
-        if used:
-            raise ValueError(f"ivfx_vllm cannot return states with {setting}")
+    for kind, size in {
+        "tensor": parallel.tensor_parallel_size,
+        "pipeline": parallel.pipeline_parallel_size,
+        "data": parallel.data_parallel_size,
+        "context": parallel.prefill_context_parallel_size,
+    }.items():
+        if size > 1:
+            return f"{kind} parallelism: start one server a GPU"
+    if parallel._api_process_count > 1:
+        return "several API servers: drop --api-server-count"
+    if config.speculative_config is not None:
+        return "speculative decoding: drop --speculative-config"
+    if config.compilation_config.mode == CompilationMode.STOCK_TORCH_COMPILE:
+        return "the whole model compiled: drop mode from --compilation-config"
+    if model.enable_prompt_embeds:
+        return "prompt embeddings: drop --enable-prompt-embeds"
+    if model.runner_type != "generate":
+        return "the pooling runner: drop --runner"
+    if model.architecture not in ARCHITECTURES:
+        return f"{model.architecture}: it knows {', '.join(ARCHITECTURES)}"
+    transfer = config.kv_transfer_config
+    if transfer is None or transfer.kv_connector_module_path != __name__:
+        return "no connector of its own: name ivfx_vllm in --kv-transfer-config"
+    return None
 
-    extra, depth = config.additional_config, model.get_total_num_hidden_layers()
+
+def depth_of(config: VllmConfig) -> int:
+    return config.model_config.get_total_num_hidden_layers()
+
+
+def kept_layers(config: VllmConfig) -> list[int]:
+    """Return the layers whose states the server keeps, or refuse to start it."""
+    if setting := objection(config):
+        raise ValueError(f"ivfx_vllm cannot return states with {setting}")
+    extra, depth = config.additional_config, depth_of(config)
     layers = extra.get("ivfx_layers") if isinstance(extra, dict) else None
     if not (
         layers
@@ -135,7 +146,7 @@ def row_bytes(config: VllmConfig) -> int:
 
 def cache_name(config: VllmConfig) -> str:
     """Name the rows' cache as a layer after the last, since vLLM orders caches by that number."""
-    return f"cache_only_layers.{config.model_config.get_total_num_hidden_layers()}"
+    return f"cache_only_layers.{depth_of(config)}"
 
 
 Indices = list[Annotated[int, Field(ge=0, strict=True)]]
@@ -187,21 +198,18 @@ class Connector(kv.KVConnectorBase_V1):
     def request_finished(
         self, request: EngineRequest, blocks: list[int]
     ) -> tuple[bool, None]:
-        try:  # Other endpoints pass on whatever a client sends, and an error here ends the engine.
-            ticket = Ticket.model_validate(
-                (request.kv_transfer_params or {})["ivfx_ticket"]
-            )
+        params = request.kv_transfer_params or {}
+        try:  # A client may send anything in these, and an error here ends the engine.
+            ticket = Ticket.model_validate(params["ivfx_ticket"])
         except (KeyError, TypeError, ValidationError):
             return False, None
         size = self.block_size
-        fed = min(
-            request.num_computed_tokens, request.num_tokens - 1, len(blocks) * size
-        )
+        computed = min(request.num_computed_tokens, len(blocks) * size)
+        fed = min(computed, request.num_tokens - 1)
         positions = {p for p in ticket.positions if p < fed}
         positions.update(range(max(0, fed - ticket.last), fed))
-        self.finished.slots[ticket.key] = [
-            blocks[p // size] * size + p % size for p in positions
-        ]
+        slots = [blocks[p // size] * size + p % size for p in positions]
+        self.finished.slots[ticket.key] = slots
         return False, None
 
     def build_connector_meta(self, scheduler_output: SchedulerOutput) -> Finished:
@@ -242,10 +250,9 @@ class RowCache:
     """The worker's part: a layer of the paged cache that holds a row for each token."""
 
     def __init__(self, config: VllmConfig, model: Any) -> None:
+        # Rows keep their type whatever the model, or its keys and values, use.
         cache_config = copy.copy(config.cache_config)
-        cache_config.cache_dtype = (
-            "bfloat16"  # whatever the model and its keys and values use
-        )
+        cache_config.cache_dtype = "bfloat16"
         with set_current_vllm_config(config):
             self.layer = cache_only.CacheOnlyAttentionLayer(
                 num_heads=1,
@@ -268,12 +275,9 @@ class RowCache:
     ) -> torch.Tensor:
         """Store the states of a forward pass, and leave the output that the runner expects."""
         final, states = outputs
-        stamps = torch.stack(
-            [inputs["positions"].long(), inputs["input_ids"].long()], dim=1
-        )
-        rows = torch.cat(
-            [stamps.view(torch.bfloat16), *(s.bfloat16() for s in states)], dim=1
-        )
+        stamps = torch.stack([inputs["positions"], inputs["input_ids"]], dim=1).long()
+        columns = [stamps.view(torch.bfloat16), *(state.bfloat16() for state in states)]
+        rows = torch.cat(columns, dim=1)
         if self.layer.kv_cache.numel():  # Memory is profiled before there is a cache.
             cache_only.unified_kv_cache_update(rows[:, None], self.layer.layer_name)
         return final
@@ -425,11 +429,8 @@ class Completions:
         engine: EngineClient,
         complete: Callable[[CompletionRequest, Request], Awaitable[Reply]],
     ) -> None:
-        self.config, self.collector, self.complete = (
-            engine.vllm_config,
-            Collector(engine),
-            complete,
-        )
+        self.config, self.complete = engine.vllm_config, complete
+        self.collector = Collector(engine)
         self.layers, self.row_bytes = kept_layers(self.config), row_bytes(self.config)
         self.width = self.config.model_config.get_hidden_size()
 

@@ -15,6 +15,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import vllm
+from vllm.config import KVTransferConfig
 from vllm.engine.arg_utils import EngineArgs
 from vllm.entrypoints.openai.completion.protocol import (
     CompletionRequest,
@@ -38,7 +39,13 @@ installed = vllm.__version__
 outcomes = {"version": outcome(partial(load, "0.320.1"))}
 module = load(installed)
 config = EngineArgs(
-    sys.argv[1], additional_config={"ivfx_layers": [2]}
+    sys.argv[1],
+    additional_config={"ivfx_layers": [2]},
+    kv_transfer_config=KVTransferConfig(
+        kv_connector="Connector",
+        kv_connector_module_path="ivfx_vllm",
+        kv_role="kv_producer",
+    ),
 ).create_engine_config()
 
 
@@ -58,6 +65,7 @@ for setting, value in {
     "parallel_config._api_process_count": 2,
     "speculative_config": "ngram",
     "model_config._architecture": "GPT2LMHeadModel",
+    "kv_transfer_config": None,
     "additional_config": {"ivfx_layers": [5]},
 }.items():
     outcomes[setting] = outcome(partial(start_worker, setting, value))
