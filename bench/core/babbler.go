@@ -40,7 +40,8 @@ var spellings = func() (all [][]byte) {
 // A babbler thinks in random words, and has the shape of the paper's model.
 type babbler struct{}
 
-func (*babbler) Capacity() sdk.Capacity { return sdk.Capacity{Requests: 1024} }
+// Capacity is what `generator "vllm"` asks for on eight GPUs.
+func (*babbler) Capacity() sdk.Capacity { return sdk.Capacity{Requests: 4096} }
 
 func (*babbler) Model(context.Context) (sdk.Model, error) {
 	return sdk.Model{Depth: 28, Width: width, Context: 1 << 17, Thinks: true, OpensThinking: true}, nil

@@ -1,9 +1,7 @@
 package cluster
 
 import (
-	"fmt"
 	"os"
-	"path/filepath"
 
 	"ivfx/framework/store"
 )
@@ -17,7 +15,7 @@ type progress struct {
 func (h home) progress(j job, shards int) (p progress) {
 	folder := string(h)
 	if j.Stage.Sharded() {
-		folder = filepath.Join(folder, "shards", fmt.Sprintf("%d-of-%d", j.Shard, shards))
+		folder = store.Shard{Index: j.Shard, Count: shards}.Folder(folder)
 	}
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {

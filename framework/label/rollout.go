@@ -27,9 +27,6 @@ func (s *Set) label(ctx context.Context, t *tree.Tree, i int) (tree.Node, labels
 		return completion, labels{}, err
 	}
 	l, err := s.record(t, i).Once(t.Store(), func() (l labels, err error) {
-		if err := t.Capture(ctx, completion); err != nil { // so that training needs no generator
-			return l, err
-		}
 		l.Outcome = reward(t, completion)
 		if s.rollouts {
 			l.Cut = cut(t, completion, s.block.Stride)

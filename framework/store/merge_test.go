@@ -147,7 +147,7 @@ func TestAShardReadsTheStoreAndWritesOnlyItsOwnFile(t *testing.T) {
 	}
 	check(view.Close())
 	base = mustOpen(t, dir)
-	if merged := merge(t, base, dir, Shard{1, 2}.folder(dir)); len(merged) != 2 || merged[0].Grew != 1 || len(merge(t, base)) != 0 {
+	if merged := merge(t, base, dir, Shard{1, 2}.Folder(dir)); len(merged) != 2 || merged[0].Grew != 1 || len(merge(t, base)) != 0 {
 		t.Errorf("merged %+v, want each shard once", merged)
 	}
 	if got := whole(base, grown).Tokens; !slices.Equal(got, want) {

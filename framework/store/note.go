@@ -32,7 +32,7 @@ func (n Note) Leave(dir string, shard Shard) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(shard.folder(dir)+noteSuffix, encoded, 0o666, renameio.WithTempDir(dir))
+	return renameio.WriteFile(shard.Folder(dir)+noteSuffix, encoded, 0o666, renameio.WithTempDir(dir))
 }
 
 // A ShardStatus is what can be seen of a shard without opening its file.
@@ -51,8 +51,8 @@ func Shards(dir string) (statuses []ShardStatus, _ error) {
 	}
 	for _, shard := range slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(noted, present)), compareShards)) {
 		status := ShardStatus{Index: shard.Index, Count: shard.Count, Merged: !slices.Contains(present, shard)}
-		status.Running = !status.Merged && beingWritten(shard.folder(dir))
-		path := shard.folder(dir) + noteSuffix
+		status.Running = !status.Merged && beingWritten(shard.Folder(dir))
+		path := shard.Folder(dir) + noteSuffix
 		encoded, err := os.ReadFile(path)
 		if err == nil {
 			err = json.Unmarshal(encoded, &status.Note)
@@ -70,7 +70,7 @@ func dropOtherNotes(dir string, count int) error {
 	noted, err := listShards(dir, noteSuffix)
 	for _, shard := range noted {
 		if shard.Count != count {
-			os.Remove(shard.folder(dir) + noteSuffix)
+			os.Remove(shard.Folder(dir) + noteSuffix)
 		}
 	}
 	return err

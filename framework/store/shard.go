@@ -43,13 +43,14 @@ func (s Shard) Owns(tree Key) bool { return s == Shard{} || s == Owner(tree, s.C
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
-func (s Shard) folder(dir string) string {
+// Folder returns where the shard of the store in dir keeps its file.
+func (s Shard) Folder(dir string) string {
 	return filepath.Join(dir, shardsFolder, fmt.Sprintf("%d-of-%d", s.Index, s.Count))
 }
 
 func folders(dir string, shards []Shard) (paths []string) {
 	for _, shard := range shards {
-		paths = append(paths, shard.folder(dir))
+		paths = append(paths, shard.Folder(dir))
 	}
 	return paths
 }
@@ -62,7 +63,7 @@ func listShards(dir, suffix string) (shards []Shard, _ error) {
 	}
 	for _, entry := range entries {
 		name, _ := strings.CutSuffix(entry.Name(), suffix)
-		if shard, err := ParseShard(strings.Replace(name, "-of-", "/", 1)); err == nil && filepath.Base(shard.folder(dir))+suffix == entry.Name() {
+		if shard, err := ParseShard(strings.Replace(name, "-of-", "/", 1)); err == nil && filepath.Base(shard.Folder(dir))+suffix == entry.Name() {
 			shards = append(shards, shard)
 		}
 	}
@@ -115,7 +116,7 @@ func startShard(dir string, shard Shard) (*file, error) {
 	if err := dropOtherNotes(dir, shard.Count); err != nil {
 		return nil, err
 	}
-	return writeFile(shard.folder(dir))
+	return writeFile(shard.Folder(dir))
 }
 
 // makeReadable makes a store's file, or takes in the log that a crash has left.

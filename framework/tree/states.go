@@ -31,14 +31,6 @@ func (t *Tree) States(ctx context.Context, n Node, layers []int, stride int) ([]
 	return states, err
 }
 
-// Capture stores the states of a node that generation would have kept, if the policy leaves them to a reader.
-func (t *Tree) Capture(ctx context.Context, n Node) error {
-	if p := t.Policy; p.Reader != nil && len(p.layers) > 0 {
-		return t.reread(ctx, n, p.layers, p.strides)
-	}
-	return nil
-}
-
 // blankStates returns the states of a prefix that any of the strides reads, with only their positions.
 func blankStates(length int, strides []int) (states []sdk.State) {
 	for position := 1; position <= length; position++ {
