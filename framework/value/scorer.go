@@ -3,6 +3,8 @@ package value
 import (
 	"context"
 
+	"golang.org/x/sync/semaphore"
+
 	"ivfx/framework/store"
 	"ivfx/framework/tree"
 	"ivfx/sdk"
@@ -55,5 +57,25 @@ func (s *Scorer) Score(ctx context.Context, t *tree.Tree, nodes []tree.Node) ([]
 	if err := b.recall(); err != nil {
 		return nil, err
 	}
+	size := min(s.stateBytes(nodes, b.unscored), maxStateBytes)
+	if err := statesInMemory.Acquire(ctx, size); err != nil {
+		return nil, context.Cause(ctx)
+	}
+	defer statesInMemory.Release(size)
 	return b.Scores(ctx)
+}
+
+// maxStateBytes bounds the states on their way to value functions, when thousands of long samples end together.
+const maxStateBytes = 96 << 20
+
+var statesInMemory = semaphore.NewWeighted(maxStateBytes)
+
+func (s *Scorer) stateBytes(nodes []tree.Node, chosen []int) (bytes int64) {
+	if !s.needs.States {
+		return 0
+	}
+	for _, i := range chosen {
+		bytes += int64((nodes[i].Len()/s.source.Stride + 2) * len(s.source.Layers) * 2 * s.source.Width)
+	}
+	return bytes
 }
