@@ -9,9 +9,6 @@ import (
 	"ivfx/sdk"
 )
 
-// DefaultCacheTokens is the default of the setting cache_tokens, which sizes the cache for the hardware.
-const DefaultCacheTokens = 0
-
 // Settings are those of every block that runs a model on llama.cpp.
 type Settings struct {
 	Precision   string `json:"precision" doc:"\"q8_0\" or \"q4_0\" quantises the model. The default keeps the published weights."`

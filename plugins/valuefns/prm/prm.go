@@ -30,7 +30,6 @@ func Plugin() sdk.Plugin {
 		Presets:  presets(),
 		Impl: &ValueFn{
 			Format: Format{Tokens: []string{}, Class: noClass}, Aggregate: "last",
-			Settings: engine.Settings{CacheTokens: engine.DefaultCacheTokens},
 		},
 	}
 }
