@@ -41,7 +41,7 @@ var spellings = func() (all [][]byte) {
 type babbler struct{}
 
 // Capacity is what `generator "vllm"` asks for on eight GPUs.
-func (*babbler) Capacity() sdk.Capacity { return sdk.Capacity{Requests: 4096} }
+func (*babbler) Capacity() sdk.Capacity { return sdk.Capacity{Requests: 4096, Tokens: 8 << 22} }
 
 func (*babbler) Model(context.Context) (sdk.Model, error) {
 	return sdk.Model{Depth: 28, Width: width, Context: 1 << 17, Thinks: true, OpensThinking: true}, nil
