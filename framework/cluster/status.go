@@ -49,8 +49,8 @@ const (
 
 // Inspect reads only notes and logs, so it is safe on any host. It needs Slurm only while a submitted job is unfinished.
 func Inspect(ctx context.Context, dir string) (Status, error) {
-	if _, err := os.Stat(dir); err != nil {
-		return Status{}, fmt.Errorf("there is no store at %s; name it with --store", dir)
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return Status{}, fmt.Errorf("there is no store at %s; name its folder with --store", dir)
 	}
 	h, err := homeOf(dir)
 	if err != nil {

@@ -18,11 +18,6 @@ func (f *file) absorb(from *file, tree Key) (grew, agreed bool, err error) {
 			return false, false, err
 		}
 	}
-	write := func(query string, args ...any) error {
-		added, err := f.write(query, args...)
-		grew = grew || added
-		return err
-	}
 	err = f.atomically(func() error {
 		for i, b := range branches {
 			segments, err := from.segments(b)
@@ -37,20 +32,37 @@ func (f *file) absorb(from *file, tree Key) (grew, agreed bool, err error) {
 			}
 		}
 		for _, table := range []string{"states", "records"} {
-			err := from.read("SELECT * FROM "+table+" WHERE tree = ?", []any{tree[:]}, func(rows *sql.Rows) error {
-				var row [4]any
-				if err := rows.Scan(&row[0], &row[1], &row[2], &row[3]); err != nil {
-					return err
-				}
-				return write("INSERT OR IGNORE INTO "+table+" VALUES (?, ?, ?, ?)", row[:]...)
-			})
+			added, err := f.copyRows(from, table, "tree = ?", tree[:])
 			if err != nil {
 				return err
 			}
+			grew = grew || added
 		}
 		return nil
 	})
 	return grew, true, err
+}
+
+// absorbCommon adds another file's records that belong to no problem. Weights come only
+// from a file whose samples all stand in this one, since they were trained on those.
+func (f *file) absorbCommon(from *file, agreed bool) error {
+	var none Key
+	_, err := f.copyRows(from, "records", "tree = ? AND (kind != 'weights' OR ?)", none[:], agreed)
+	return err
+}
+
+// copyRows adds those of another file's states or records that this one lacks, and reports whether there were any.
+func (f *file) copyRows(from *file, table, where string, args ...any) (grew bool, _ error) {
+	err := from.read("SELECT * FROM "+table+" WHERE "+where, args, func(rows *sql.Rows) error {
+		var row [4]any
+		if err := rows.Scan(&row[0], &row[1], &row[2], &row[3]); err != nil {
+			return err
+		}
+		added, err := f.write("INSERT OR IGNORE INTO "+table+" VALUES (?, ?, ?, ?)", row[:]...)
+		grew = grew || added
+		return err
+	})
+	return grew, err
 }
 
 // compare returns how many tokens this file has grown of a branch, and whether one file's begin the other's.

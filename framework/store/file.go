@@ -9,10 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 )
 
 // Version is the format that this release writes.
@@ -71,8 +73,14 @@ func readFile(dir string, lock *flock.Flock) (*file, error) {
 // Exists reports whether dir is the folder of a store.
 func Exists(dir string) bool {
 	info, err := os.Stat(filepath.Join(dir, fileName))
-	return err == nil && info.Size() > 0 || errors.Is(err, os.ErrPermission) // which opening it will report
+	if err != nil {
+		return !absent(err) // opening it will report any other fault
+	}
+	return info.Size() > 0
 }
+
+// absent reports whether an error says that nothing is at a path.
+func absent(err error) bool { return errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
 
 // hasLog reports whether some commits are still in the write-ahead log, as after a crash.
 func hasLog(dir string) bool {
@@ -227,6 +235,9 @@ func (f *file) statement(query string) (*sql.Stmt, error) {
 func (f *file) wrap(err error) error {
 	if err == nil {
 		return nil
+	}
+	if fault, ok := err.(*sqlite.Error); ok && (fault.Code() == codes.SQLITE_CORRUPT || fault.Code() == codes.SQLITE_NOTADB) {
+		err = fmt.Errorf("%w; restore it from a copy, or move its folder away to have its work done again", err)
 	}
 	return fmt.Errorf("the store %s: %w", filepath.Join(f.dir, fileName), err)
 }

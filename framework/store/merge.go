@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -65,7 +66,7 @@ func (s *Store) mergeShards(ctx context.Context, tell func(Merged)) error {
 			return err
 		}
 		if merged.Disputed == 0 {
-			err = os.RemoveAll(folder)
+			err = removeFolder(folder)
 		} else if merged.SetAside, err = os.MkdirTemp(s.Dir, "disputed-"); err == nil {
 			err = os.Rename(folder, filepath.Join(merged.SetAside, filepath.Base(folder)))
 		}
@@ -75,6 +76,11 @@ func (s *Store) mergeShards(ctx context.Context, tell func(Merged)) error {
 		tell(merged)
 	}
 	return nil
+}
+
+// removeFolder begins with the file, which a kill must not leave without its log.
+func removeFolder(folder string) error {
+	return cmp.Or(os.RemoveAll(filepath.Join(folder, fileName)), os.RemoveAll(folder))
 }
 
 func (s *Store) mergeStore(ctx context.Context, source string, tell func(Merged)) error {
@@ -122,9 +128,6 @@ func (s *Store) mergeFolder(ctx context.Context, folder string) (Merged, error) 
 		if err := errors.Join(err, context.Cause(ctx)); err != nil {
 			return merged, err
 		}
-		if tree == (Key{}) {
-			continue
-		}
 		merged.Trees++
 		if grew {
 			merged.Grew++
@@ -133,14 +136,20 @@ func (s *Store) mergeFolder(ctx context.Context, folder string) (Merged, error) 
 			merged.Disputed++
 		}
 	}
+	if err := s.files[0].absorbCommon(from, merged.Disputed == 0); err != nil {
+		return merged, err
+	}
 	return merged, s.files[0].sync()
 }
 
+// trees returns those of problems.
 func (f *file) trees() (trees []Key, err error) {
 	err = f.read("SELECT DISTINCT tree FROM branches UNION SELECT DISTINCT tree FROM records", nil, func(rows *sql.Rows) error {
 		var tree Key
 		err := rows.Scan(&tree)
-		trees = append(trees, tree)
+		if tree != (Key{}) {
+			trees = append(trees, tree)
+		}
 		return err
 	})
 	return trees, err

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
@@ -180,6 +181,53 @@ func TestAShardSeesWhatACrashLeftInTheLog(t *testing.T) {
 	defer shard.Close()
 	if got := whole(shard, b).Tokens; len(got) != 1 || hasLog(crashed) {
 		t.Errorf("got %v, want the committed token and no log", got)
+	}
+}
+
+func TestAShardFinishesAStoreWhoseMakingWasCutOff(t *testing.T) {
+	dir := t.TempDir()
+	db := must(sql.Open("sqlite", filepath.Join(dir, fileName)))
+	must(db.Exec("PRAGMA journal_mode = WAL"))
+	check(db.Close())
+	shard, err := OpenShard(dir, Shard{1, 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	check(shard.Close())
+}
+
+func TestAShardThatCannotBeReadIsKept(t *testing.T) {
+	for fault, spoil := range map[string]func(path string) error{
+		"unable to open":       func(path string) error { return os.Symlink(path, path) },
+		"move its folder away": func(path string) error { return os.WriteFile(path, []byte(strings.Repeat("noise", 1000)), 0o666) },
+	} {
+		dir := t.TempDir()
+		path := filepath.Join(Shard{1, 1}.Folder(dir), fileName)
+		check(os.MkdirAll(filepath.Dir(path), 0o777))
+		check(spoil(path))
+		err := mustOpen(t, dir).Merge(t.Context(), nil, func(Merged) {})
+		if _, gone := os.Lstat(path); gone != nil || err == nil || !strings.Contains(err.Error(), fault) {
+			t.Errorf("got %v, want %q and the file kept: %v", err, fault, gone)
+		}
+	}
+}
+
+func TestWeightsComeOnlyWithTheirSamples(t *testing.T) {
+	b, weights, pin := root(Hash("tree"), 0), Record[string]{Kind: "weights"}, Record[string]{Kind: "pin"}
+	other := t.TempDir()
+	from := must(Open(other))
+	grow(from, b, []int32{1}, 1)
+	must(weights.Keep(from, "theirs"))
+	must(pin.Keep(from, "theirs"))
+	check(from.Close())
+	for token, want := range map[int32]bool{1: true, 2: false} {
+		into := mustOpen(t, t.TempDir())
+		grow(into, b, []int32{token}, 1)
+		merge(t, into, other)
+		_, trained, _ := weights.Get(into)
+		if _, pinned, _ := pin.Get(into); trained != want || !pinned {
+			t.Errorf("with token %d, the weights came: %v, and the pin: %v", token, trained, pinned)
+		}
 	}
 }
 

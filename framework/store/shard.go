@@ -58,7 +58,7 @@ func folders(dir string, shards []Shard) (paths []string) {
 // listShards returns those that have an entry whose name ends in suffix.
 func listShards(dir, suffix string) (shards []Shard, _ error) {
 	entries, err := os.ReadDir(filepath.Join(dir, shardsFolder))
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
+	if err != nil && !absent(err) {
 		return nil, err
 	}
 	for _, entry := range entries {
@@ -91,14 +91,7 @@ func CheckShardCount(dir string, count int) error {
 // OpenShard opens the store in dir for one shard, which reads it and writes a file of its own.
 // No writer can open the store meanwhile.
 func OpenShard(dir string, shard Shard) (*Store, error) {
-	if err := makeReadable(dir); err != nil && !errors.Is(err, ErrBusy) {
-		return nil, err
-	}
-	lock, err := lockToRead(dir, patience)
-	if err != nil {
-		return nil, err
-	}
-	base, err := readFile(dir, lock)
+	base, err := readBase(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -119,14 +112,27 @@ func startShard(dir string, shard Shard) (*file, error) {
 	return writeFile(shard.Folder(dir))
 }
 
-// makeReadable makes a store's file, or takes in the log that a crash has left.
-func makeReadable(dir string) error {
+// readBase opens a store's file for a shard. If it must, it first makes the file,
+// finishes one whose making was cut off, or takes in the log that a crash has left.
+func readBase(dir string) (*file, error) {
+	read := func() (*file, error) {
+		lock, err := lockToRead(dir, patience)
+		if err != nil {
+			return nil, err
+		}
+		return readFile(dir, lock)
+	}
 	if Exists(dir) && !hasLog(dir) {
-		return nil
+		if f, err := read(); !errors.Is(err, os.ErrNotExist) {
+			return f, err
+		}
 	}
 	f, err := writeFile(dir)
-	if err != nil {
-		return err
+	if err == nil {
+		err = f.close()
 	}
-	return f.close()
+	if err != nil && !errors.Is(err, ErrBusy) { // which is another shard at the same task
+		return nil, err
+	}
+	return read()
 }
