@@ -47,7 +47,8 @@ func Backlog(ctx context.Context, e *config.Experiment, o Options, count int) (u
 		}
 
 		work, err := s.searchWork(ctx, s.planPolicies())
-		if len(s.unread) > 0 {
+		neverLoaded := func(g *config.Generator) bool { return s.policies[g] == nil }
+		if len(s.unread) > 0 || slices.ContainsFunc(s.blocks.Generators, neverLoaded) {
 			search.addAll(count)
 		}
 		for _, w := range work {

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -34,7 +35,7 @@ func Plan(ctx context.Context, e *config.Experiment, o Options, trust bool) (p p
 }
 
 func (s *survey) omissions() (notes []string) {
-	for _, d := range s.unread {
+	for _, d := range without(s.unread, func(d *config.Dataset) bool { return d.Limit > 0 }) {
 		notes = append(notes, fmt.Sprintf("%s is left out: it is not downloaded, and has no limit.", d.Address()))
 	}
 	for _, block := range pluginBlocks(s.blocks) {
@@ -83,6 +84,11 @@ func Prompts(ctx context.Context, e *config.Experiment, o Options, trust bool) (
 					}
 				}
 			}
+		}
+		if len(prompts) == 0 && len(s.unread) > 0 {
+			return errors.New("no dataset with prompts is downloaded; `ivfx fetch` would download them")
+		} else if len(prompts) == 0 {
+			return errors.New("there is no prompt, since no table needs a generator")
 		}
 		return nil
 	})

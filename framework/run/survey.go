@@ -23,7 +23,7 @@ type survey struct {
 
 	resolved map[*config.PluginBlock]bool
 	scores   map[*config.ValueFn]bool // it is resolved, and has its weights if it takes any
-	unread   []*config.Dataset        // of which not even the size is known
+	unread   []*config.Dataset        // which are not downloaded
 }
 
 // surveying calls use with a survey of all that the tables need.
@@ -65,9 +65,7 @@ func (s *survey) imagineProblems() (err error) {
 		if s.problems[d] != nil {
 			continue
 		}
-		if d.Limit == 0 {
-			s.unread = append(s.unread, d)
-		}
+		s.unread = append(s.unread, d)
 		for i := range d.Limit {
 			text := fmt.Sprint(d.Address(), i)
 			s.problems[d] = append(s.problems[d], dataset.Problem{Text: text, Prompt: text})
@@ -104,6 +102,13 @@ func (s *survey) bind(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	for block, policy := range s.policies {
+		if reader := s.policies[block.States]; policy != nil && reader != nil {
+			if err := policy.ReadWith(reader, reader.Engine); err != nil {
+				return err
+			}
+		}
+	}
 	for _, block := range s.blocks.ValueFns {
 		if s.scores[block], err = known(s.bindValueFn(ctx, block)); err != nil {
 			return err
@@ -114,7 +119,7 @@ func (s *survey) bind(ctx context.Context) (err error) {
 
 func (s *survey) bindValueFn(ctx context.Context, block *config.ValueFn) error {
 	labels := block.Labels
-	if !s.resolved[&block.PluginBlock] || labels != nil && (s.policies[labels.Generator] == nil || s.problems[labels.Dataset] == nil) {
+	if !s.resolved[&block.PluginBlock] || labels != nil && (!s.canRead(block, labels.Generator) || s.problems[labels.Dataset] == nil) {
 		return plugin.ErrNotStored
 	}
 	if err := s.prepareValueFn(ctx, block); err != nil || labels == nil {
@@ -131,6 +136,11 @@ func (s *survey) bindValueFn(ctx context.Context, block *config.ValueFn) error {
 		return err
 	}
 	return t.scorer.Fn.Load(ctx, trained.Weights)
+}
+
+// canRead reports whether the store knows the models whose output a value function reads.
+func (s *survey) canRead(fn *config.ValueFn, g *config.Generator) bool {
+	return s.policies[g] != nil && (g.States == nil || s.policies[g.States] != nil || !s.fns[fn].Plugin.Needs().States)
 }
 
 // storedTree returns nil for a problem whose prompt the generator has never encoded.

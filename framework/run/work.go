@@ -59,9 +59,9 @@ func (s *survey) labelsOf(ctx context.Context, fn *config.ValueFn, policy *plan.
 // searchWork returns the tasks that sample, and then the scoring of recorded text.
 func (s *survey) searchWork(ctx context.Context, policies policies) (all []plan.Work, _ error) {
 	for _, k := range s.tasks {
-		if k.recorded() {
+		if k.recorded() && !slices.Contains(s.unread, k.column.Source()) {
 			s.readRecorded(k)
-		} else if k.searcher == nil || s.searchers[k.searcher] != nil {
+		} else if !k.recorded() && (k.searcher == nil || s.searchers[k.searcher] != nil) {
 			w, err := s.searchOf(ctx, k, policies[k.generator])
 			if err != nil {
 				return nil, err
@@ -95,7 +95,7 @@ func (s *survey) searchOf(ctx context.Context, k task, policy *plan.Policy) (w p
 	}
 	units := w.Searcher.Shape().Units
 	w.Problems, err = s.lacking(ctx, k.generator, k.column.Source(), s.columnProblems(k.column), units, func(t *tree.Tree) ([]tree.Job, error) {
-		if k.valueFn != nil && !s.scores[k.valueFn] {
+		if k.valueFn != nil && !(s.scores[k.valueFn] && s.canRead(k.valueFn, k.generator)) {
 			return nil, plugin.ErrNotStored
 		}
 		method, err := s.method(k)
