@@ -26,6 +26,9 @@ const commitDelay = 250 * time.Millisecond
 
 const fileName = "store.db"
 
+// pageSize is SQLite's largest. A page holds whole states, so one that fits only a few is left up to half empty.
+const pageSize = 65536
+
 //go:embed schema.sql
 var schema string
 
@@ -121,7 +124,7 @@ func (f *file) version() (version int, err error) {
 func (f *file) prepareToWrite(version int) error {
 	setup := "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536;"
 	if version == 0 {
-		setup = fmt.Sprintf("PRAGMA page_size = 16384; %s BEGIN; %s PRAGMA user_version = %d; COMMIT;", setup, schema, Version)
+		setup = fmt.Sprintf("PRAGMA page_size = %d; %s BEGIN; %s PRAGMA user_version = %d; COMMIT;", pageSize, setup, schema, Version)
 	}
 	_, err := f.db.Exec(setup)
 	return err

@@ -119,3 +119,18 @@ func TestPrefixKeysDependOnThePrefixAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestStatesOfUsualWidthsWasteLittleDisk(t *testing.T) {
+	const states = 1000
+	for _, width := range []int{2048, 3584, 4096, 5120} {
+		dir := t.TempDir()
+		s := must(Open(dir))
+		for i := range states {
+			check(s.KeepState(Hash("tree"), Hash(i), 1, make([]byte, 2*width)))
+		}
+		check(s.Close())
+		if times := float64(Size(dir)) / float64(states*2*width); times > 1.3 {
+			t.Errorf("states of %d values take %.2f times their size", width, times)
+		}
+	}
+}
