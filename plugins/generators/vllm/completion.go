@@ -37,7 +37,8 @@ type completion struct {
 	Stop        []string `json:"stop"`
 	SkipSpecial bool     `json:"skip_special_tokens"` // a stop string may be a special token
 
-	Alternatives int            `json:"logprobs"` // 0 gives the log-probability of the sampled token alone
+	Alternatives int            `json:"logprobs"`                   // 0 gives the log-probability of the sampled token alone
+	NameByID     bool           `json:"return_tokens_as_token_ids"` // which a server with no tokenizer can do
 	ReturnIDs    bool           `json:"return_token_ids"`
 	Transfer     *transfer[ask] `json:"kv_transfer_params,omitzero"`
 }
@@ -74,7 +75,7 @@ func newCompletion(r sdk.Request, ends []uint32) completion {
 	return completion{
 		Prompt: slices.Concat(r.Prompt, r.Prefix), MaxTokens: r.MaxTokens, Seed: r.EngineSeed(),
 		Temperature: s.Temperature, TopK: s.TopK, TopP: s.TopP, MinP: s.MinP, RepetitionPenalty: 1,
-		IgnoreEOS: true, EndTokens: ends, Stop: stops[max(0, len(stops)-maxStops):], ReturnIDs: true,
+		IgnoreEOS: true, EndTokens: ends, Stop: stops[max(0, len(stops)-maxStops):], ReturnIDs: true, NameByID: true,
 	}
 }
 

@@ -1,6 +1,7 @@
 package vllm
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -126,7 +127,7 @@ func TestTheModuleIsLoadedOnlyForStates(t *testing.T) {
 		g := connect(t, "")
 		g.Command = append([]string{"vllm", "serve"}, flags...)
 		g.Expect(sdk.Outlook{Layers: layers})
-		l, err := g.launch()
+		l, err := g.launch(false)
 		return l.Command, err
 	}
 	if command, err := launch(nil, "-tp", "2"); err != nil || slices.Contains(command, "--worker-cls") {
@@ -136,6 +137,43 @@ func TestTheModuleIsLoadedOnlyForStates(t *testing.T) {
 	wantError(t, err, "under tensor or pipeline parallelism")
 	_, err = launch([]int{3}, "--additional-config", "{}")
 	wantError(t, err, "needs vLLM's --additional-config")
+}
+
+func TestTheHostHoldsAboutFourMillionTokensForEachServer(t *testing.T) {
+	got := connect(t, "", "http://127.0.0.1:8000", "http://127.0.0.1:8001").Capacity()
+	if traces := min(got.Requests, got.Tokens/16384); traces != 2*256 || got.Requests != 2*512 {
+		t.Errorf("%+v holds %d long traces", got, traces)
+	}
+}
+
+func TestAPaddedSentencePieceModelNeedsNoTokenizerOnItsServer(t *testing.T) {
+	t.Setenv("CUDA_VISIBLE_DEVICES", "")
+	for name, padded := range map[string]bool{"mistral": true, "qwen2": false} { // both have spare ids
+		folder, r := testenv.TinyModels(t)[name], greedy(90)
+		r.Stop = []string{"\n"}
+		var sent completion
+		routes := http.NewServeMux()
+		routes.HandleFunc("/v1/models", func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprintf(w, `{"data": [{"id": "m", "root": %q, "max_model_len": 100}]}`, folder)
+		})
+		routes.HandleFunc("/v1/completions", func(w http.ResponseWriter, r *http.Request) {
+			json.NewDecoder(r.Body).Decode(&sent)
+			io.WriteString(w, answer("[639]", "[-1]", "stop"))
+		})
+		server := httptest.NewServer(routes)
+		t.Cleanup(server.Close)
+		_, err := generate(t.Context(), connect(t, folder, server.URL), r)
+		if err != nil || !sent.NameByID || (len(sent.Stop) == 0) != padded || (sent.MaxTokens < r.MaxTokens) != padded {
+			t.Errorf("%s sent %+v, and got %v", name, sent, err)
+		}
+
+		g := connect(t, folder)
+		g.Command = []string{"sh", "-c", `echo "$@"`, "vllm"}
+		_, err = generate(t.Context(), g, r)
+		if wantError(t, err, "--model"); strings.Contains(fmt.Sprint(err), noTokenizer) != padded {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }
 
 func TestTheShellReadsThePrintedCommand(t *testing.T) {

@@ -13,8 +13,10 @@ import (
 	"ivfx/sdk"
 )
 
-// batchBytes bounds the states in one call of emit.
-const batchBytes = 4 << 20
+const (
+	batchBytes      = 4 << 20 // of states, in one call of emit
+	unwatchedTokens = 64      // the most that a server samples past a stop string which it cannot see
+)
 
 var affinitySeed = maphash.MakeSeed()
 
@@ -42,7 +44,7 @@ func (g *Generator) Generate(ctx context.Context, r sdk.Request, emit func([]sdk
 	if err != nil {
 		return err
 	}
-	if x.pool, err = g.servers(); err != nil {
+	if x.pool, err = g.servers(x.model); err != nil {
 		return err
 	}
 	return serve(ctx)
@@ -52,6 +54,9 @@ func (g *Generator) Generate(ctx context.Context, r sdk.Request, emit func([]sdk
 func (x *exchange) sample(ctx context.Context) error {
 	for {
 		c := newCompletion(x.Request, x.model.EndTokens())
+		if len(c.Stop) > 0 && x.model.PaddedSentencePiece() { // its server has no tokenizer, so the host finds the stops
+			c.Stop, c.MaxTokens = nil, min(c.MaxTokens, unwatchedTokens)
+		}
 		c.Transfer = newAsk(x.Request, len(x.Prefix))
 		answer, sampled, err := x.post(ctx, c)
 		if err != nil {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,19 +30,7 @@ func WriteModule(folder, model string, layers []int) (string, error) {
 }
 
 func serveCommand(folder string, model []string, layers []int) string {
-	words := slices.Concat([]string{"vllm", "serve"}, model, module.Flags(layers))
-	for i, word := range words {
-		words[i] = quote(word)
-	}
-	return "PYTHONPATH=" + quote(folder) + " " + strings.Join(words, " ")
-}
-
-// quote protects a word from the shell, if it needs that.
-func quote(word string) string {
-	if regexp.MustCompile(`^[\w./@:-]+$`).MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return "PYTHONPATH=" + vllm.Quote(folder) + " " + vllm.ServeLine(slices.Concat(model, module.Flags(layers))...)
 }
 
 // checkStates refuses a server that cannot return these layers, and says what to start instead.
@@ -67,9 +54,13 @@ func (g *Generator) checkStates(s vllm.Served, layers []int) error {
 		return fmt.Errorf("a request needs layers %s, which the host did not announce before the servers started", commas(layers))
 	}
 	layers = distinct(slices.Concat(layers, g.outlook.Layers))
+	model := vllm.Arguments(g.Files.Path)
+	if g.tokenizer.PaddedSentencePiece() {
+		model = append(model, noTokenizer)
+	}
 	return fmt.Errorf("this run needs the states of layers %s, but the server at %s %s. Start it with\n"+
 		"    ivfx vllm-module ivfx-module --layers %[1]s\n    %[4]s\n%s",
-		commas(layers), s.Address, fault, serveCommand("ivfx-module", vllm.Arguments(g.Files.Path), layers), orReread)
+		commas(layers), s.Address, fault, serveCommand("ivfx-module", model, layers), orReread)
 }
 
 func distinct(numbers []int) []int { return slices.Compact(slices.Sorted(slices.Values(numbers))) }

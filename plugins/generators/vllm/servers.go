@@ -6,12 +6,17 @@ import (
 	"strconv"
 	"time"
 
+	"ivfx/plugins/internal/tokenizer"
 	"ivfx/plugins/internal/vllm"
 	"ivfx/plugins/internal/vllm/module"
 )
 
+// noTokenizer is the flag for a padded SentencePiece vocabulary. Without it a server spells out each
+// token that has a log-probability, whatever the request says, and dies at one that only pads.
+const noTokenizer = "--skip-tokenizer-init"
+
 // servers connects or starts them on first use.
-func (g *Generator) servers() (_ *vllm.Pool, err error) {
+func (g *Generator) servers(model *tokenizer.Tokenizer) (_ *vllm.Pool, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	options := vllm.Options{
@@ -24,18 +29,21 @@ func (g *Generator) servers() (_ *vllm.Pool, err error) {
 		g.pool, err = vllm.Connect(g.URLs, options)
 	default:
 		var launch vllm.Launch
-		if launch, err = g.launch(); err == nil {
+		if launch, err = g.launch(model.PaddedSentencePiece()); err == nil {
 			g.pool, err = vllm.Start(launch, options)
 		}
 	}
 	return g.pool, err
 }
 
-func (g *Generator) launch() (vllm.Launch, error) {
+func (g *Generator) launch(padded bool) (vllm.Launch, error) {
 	command := vllm.Command(g.Command).
 		WithDefault("--max-num-seqs", strconv.Itoa(g.Concurrency)).
 		WithDefault("--max-model-len", "auto"). // or a GPU that cannot hold the model's whole context would not start
 		WithDefault("--enable-prompt-tokens-details")
+	if padded {
+		command = command.WithDefault(noTokenizer)
+	}
 	launch := vllm.Launch{Command: command, Reserve: g.outlook.Reserve}
 	if len(g.outlook.Layers) == 0 {
 		return launch, nil

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"ivfx/plugins/internal/gguf"
 	"ivfx/plugins/internal/tokenizer"
 	"ivfx/plugins/internal/vllm"
 	"ivfx/sdk"
@@ -44,6 +45,10 @@ type Generator struct {
 const (
 	maxConcurrency = 4096
 	maxWait        = 600 // seconds; the host gives a silent generator fifteen minutes
+
+	// tokensInFlight bounds the length limits of one server's completions, which the host holds.
+	// It is a few times a large KV cache, since most completions end well short of their limit.
+	tokensInFlight = 4 << 20
 )
 
 func (g *Generator) Check() error {
@@ -77,13 +82,13 @@ func (g *Generator) Expect(o sdk.Outlook) {
 }
 
 // Capacity asks for more than the servers take, since the host counts a problem's samples until the last
-// has ended. It sets no bound on tokens: the pool knows the real size of each KV cache, and keeps within it.
+// has ended. The pool knows the real size of each KV cache, and keeps within it.
 func (g *Generator) Capacity() sdk.Capacity {
 	servers := len(g.URLs)
 	if servers == 0 {
 		servers = vllm.Command(g.Command).Servers()
 	}
-	return sdk.Capacity{Requests: 2 * servers * g.Concurrency}
+	return sdk.Capacity{Requests: 2 * servers * g.Concurrency, Tokens: servers * tokensInFlight}
 }
 
 func (g *Generator) Model(context.Context) (sdk.Model, error) {
@@ -111,6 +116,6 @@ func (g *Generator) open() (_ *tokenizer.Tokenizer, err error) {
 	if info, err := os.Stat(g.Files.Path); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("the model %s is a file; name a folder or a repository of safetensors, or use generator \"llamacpp\"", g.Files.Path)
 	}
-	g.tokenizer, err = tokenizer.Open(g.Files.Path)
+	g.tokenizer, err = tokenizer.Open(gguf.Source{Folder: g.Files.Path})
 	return g.tokenizer, err
 }

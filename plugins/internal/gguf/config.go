@@ -3,7 +3,6 @@ package gguf
 import (
 	"cmp"
 	"fmt"
-	"slices"
 )
 
 // maxVocabulary is far above any real model's, and bounds what a wrong config.json allocates.
@@ -45,17 +44,14 @@ type config struct {
 	Activation  string  `json:"hidden_act"`
 	Tied        bool    `json:"tie_word_embeddings"`
 
-	Window       *uint32  `json:"sliding_window"`
-	UseWindow    bool     `json:"use_sliding_window"`
-	FullLayers   uint32   `json:"max_window_layers"`
-	LayerTypes   []string `json:"layer_types"`
-	Quantization any      `json:"quantization_config"`
+	Quantization any `json:"quantization_config"`
 
+	window
 	ropeConfig
 }
 
 func readConfig(folder string) (config, error) {
-	c := config{NormEpsilon: 1e-6, Activation: "silu", Window: new(uint32(4096)), FullLayers: 28}
+	c := config{NormEpsilon: 1e-6, Activation: "silu", window: defaultWindow()}
 	if err := readJSON(folder, "config.json", &c); err != nil {
 		return c, err
 	}
@@ -98,20 +94,10 @@ func (c *config) complete() error {
 	return c.rope().check(c.family)
 }
 
-// contextLength stops at a sliding window: llama.cpp attends to everything in these
-// architectures, which is the same only that far.
-func (c config) contextLength() uint32 {
-	someLayerSlides := slices.Contains(c.LayerTypes, "sliding_attention") || c.LayerTypes == nil && c.FullLayers < c.Depth
-	if c.Window != nil && *c.Window > 0 && (c.alwaysSlides || c.UseWindow && someLayerSlides) {
-		return min(c.Positions, *c.Window)
-	}
-	return c.Positions
-}
-
 func (c config) metadata() []entry {
 	entries := append([]entry{
 		{"block_count", c.Depth},
-		{"context_length", c.contextLength()},
+		{"context_length", uint32(c.limit(int(c.Positions), c.family, int(c.Depth)))},
 		{"embedding_length", c.Width},
 		{"feed_forward_length", c.FeedForward},
 		{"vocab_size", c.VocabSize},

@@ -14,12 +14,21 @@ type Description struct {
 	Size    int `json:"vocab_size"`
 
 	Tokenizer `json:"-"`
+
+	ModelType string `json:"model_type"`
+	window
+}
+
+// ConvertedContext returns the context that the model has on llama.cpp.
+func (d Description) ConvertedContext() int {
+	return d.limit(d.Context, families[d.ModelType], d.Depth)
 }
 
 // A Tokenizer is BPE: over bytes if it has Splits, and otherwise over characters, falling back to bytes.
 type Tokenizer struct {
 	Vocabulary   map[string]uint32
 	Added        map[string]uint32 // matched whole, before anything else
+	Special      map[string]bool   // those of Added that are markup
 	Merges       []string          // by rank, each two tokens with a space between them
 	IgnoreMerges bool              // a word in the vocabulary is one token
 
@@ -28,23 +37,24 @@ type Tokenizer struct {
 	Prefix   SpacePrefix
 
 	Roles
-	Tokens   []string // by id
+	Tokens   []string // by id; "" for one that only pads the vocabulary
 	Template string
 }
 
-// Describe reads a folder's config, tokenizer and template, for an engine other than llama.cpp.
-func Describe(folder string) (Description, error) {
-	d, err := describe(Source{Folder: folder})
+// Describe reads a model's config, tokenizer and template, for an engine other than llama.cpp.
+func Describe(s Source) (Description, error) {
+	d, err := describe(s)
 	if u, ok := errors.AsType[unconvertible](err); ok {
 		err = u.cause // a GGUF file would not help
 	}
 	if err != nil {
-		return d, fmt.Errorf("reading the model in %s: %w", folder, err)
+		return d, fmt.Errorf("reading the model in %s: %w", s.Folder, err)
 	}
 	return d, nil
 }
 
 func describe(s Source) (d Description, err error) {
+	d.window = defaultWindow()
 	if err := readJSON(s.Folder, "config.json", &d); err != nil {
 		return d, err
 	}
@@ -66,7 +76,7 @@ func describe(s Source) (d Description, err error) {
 }
 
 func (t tokenizer) describe(size uint32) (Tokenizer, error) {
-	d := Tokenizer{Vocabulary: t.Model.Vocab, Added: map[string]uint32{}, IgnoreMerges: t.Model.IgnoreMerges, Prefix: PrefixNever}
+	d := Tokenizer{Vocabulary: t.Model.Vocab, Added: map[string]uint32{}, Special: map[string]bool{}, IgnoreMerges: t.Model.IgnoreMerges, Prefix: PrefixNever}
 	if !t.plainBPE() {
 		return d, fmt.Errorf("its %s model is not plain BPE", t.Model.Type)
 	}
@@ -79,7 +89,7 @@ func (t tokenizer) describe(size uint32) (Tokenizer, error) {
 		case unusedToken:
 			tokens[id] = ""
 		case controlToken, userDefinedToken:
-			d.Added[tokens[id]] = uint32(id)
+			d.Added[tokens[id]], d.Special[tokens[id]] = uint32(id), kind == controlToken
 		}
 	}
 	d.Tokens, d.Merges = tokens, t.merges()

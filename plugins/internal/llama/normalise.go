@@ -2,7 +2,6 @@ package llama
 
 import (
 	yzma "github.com/hybridgroup/yzma/pkg/llama"
-	"golang.org/x/text/unicode/norm"
 
 	"ivfx/plugins/internal/gguf"
 )
@@ -48,12 +47,4 @@ func composes(model yzma.Model) bool {
 	}
 	pre, _ := yzma.ModelMetaValStr(model, "tokenizer.ggml.pre")
 	return pre == "qwen2" || pre == "deepseek-r1-qwen"
-}
-
-// normalise prepares a run of text that holds no special token.
-func (v *vocabulary) normalise(run string, prefix gguf.SpacePrefix, first bool) string {
-	if v.composes {
-		run = norm.NFC.String(run)
-	}
-	return prefix.Apply(run, first)
 }

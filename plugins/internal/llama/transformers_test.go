@@ -14,6 +14,7 @@ import (
 	"github.com/nlpodyssey/safetensors"
 
 	"ivfx/internal/testenv"
+	"ivfx/plugins/internal/gguf"
 	"ivfx/plugins/internal/tokenizer"
 	"ivfx/sdk"
 )
@@ -90,10 +91,10 @@ func halved(t *testing.T, model string) string {
 
 // compareTokenizer holds the tokenizer that other engines use to transformers' ids, and to llama.cpp's bytes.
 func compareTokenizer(t *testing.T, m *Model, query testenv.Query, want [][]int32) {
-	plain, err := tokenizer.Open(query.Folder)
+	plain, err := tokenizer.Open(gguf.Source{Folder: query.Folder})
 	check(t, err)
 	info := plain.Info()
-	info.Context = min(info.Context, m.Info().Context) // llama.cpp's stops at a sliding window
+	info.Context = plain.ConvertedContext()
 	if info != m.Info() {
 		t.Errorf("got %+v, want %+v", info, m.Info())
 	}

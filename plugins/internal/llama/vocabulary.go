@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 
 	yzma "github.com/hybridgroup/yzma/pkg/llama"
@@ -16,19 +14,15 @@ import (
 
 // A vocabulary is what llama.cpp knows about each token, read once.
 type vocabulary struct {
+	*tokenizer.Cutter
 	vocab     yzma.Vocab
 	converted bool // by package gguf, so transformers is the authority on it
 	pieces    [][]byte
 	ends      []bool
-
-	special     map[string]yzma.Token
-	anySpecial  *regexp.Regexp
-	composes    bool // text is normalised to NFC
-	spacePrefix gguf.SpacePrefix
 }
 
 func readVocabulary(model yzma.Model) (*vocabulary, error) {
-	v := &vocabulary{vocab: yzma.ModelGetVocab(model), special: map[string]yzma.Token{}}
+	v := &vocabulary{vocab: yzma.ModelGetVocab(model)}
 	if yzma.GetVocabType(v.vocab) == yzma.VocabTypeNone {
 		return nil, errors.New("it has no tokenizer")
 	}
@@ -40,6 +34,10 @@ func readVocabulary(model yzma.Model) (*vocabulary, error) {
 		}
 	}
 
+	rules := tokenizer.Rules{
+		Added: map[string]tokenizer.Added{}, BOS: int32(yzma.VocabBOS(v.vocab)), AddsBOS: yzma.VocabGetAddBOS(v.vocab),
+		Composes: composes(model), Prefix: spacePrefix(model), AppendRun: v.appendRun,
+	}
 	size := yzma.VocabNTokens(v.vocab)
 	v.pieces, v.ends = make([][]byte, size), make([]bool, size)
 	for id := range yzma.Token(size) {
@@ -48,15 +46,23 @@ func readVocabulary(model yzma.Model) (*vocabulary, error) {
 		v.ends[id] = slices.Contains(ownEnds, id) || !v.converted && yzma.VocabIsEOG(v.vocab, id)
 		attr := yzma.VocabGetAttr(v.vocab, id)
 		if attr&yzma.TokenAttrNormal == 0 && attr&(yzma.TokenAttrControl|yzma.TokenAttrUserDef|yzma.TokenAttrUnknown) != 0 {
-			v.special[yzma.VocabGetText(v.vocab, id)] = id
+			rules.Added[yzma.VocabGetText(v.vocab, id)] = tokenizer.Added{
+				ID: int32(id), Special: attr&yzma.TokenAttrUserDef == 0, StripsRight: attr&yzma.TokenAttrRstrip != 0,
+			}
 		}
 		if !v.ends[id] {
 			v.pieces[id] = piece(v.vocab, id)
 		}
 	}
-	v.anySpecial = tokenizer.MatchAny(slices.Sorted(maps.Keys(v.special)))
-	v.composes, v.spacePrefix = composes(model), spacePrefix(model)
+	v.Cutter = tokenizer.NewCutter(rules)
 	return v, nil
+}
+
+func (v *vocabulary) appendRun(ids []int32, run string) []int32 {
+	for _, id := range yzma.Tokenize(v.vocab, run, false, false) {
+		ids = append(ids, int32(id))
+	}
+	return ids
 }
 
 func piece(vocab yzma.Vocab, id yzma.Token) []byte {

@@ -3,13 +3,10 @@ package tokenizer
 
 import (
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/dlclark/regexp2"
-	"golang.org/x/text/unicode/norm"
 
 	"ivfx/plugins/internal/gguf"
 	"ivfx/sdk"
@@ -17,30 +14,38 @@ import (
 
 // A Tokenizer is safe for concurrent use.
 type Tokenizer struct {
+	*Cutter
 	model    gguf.Description
 	info     sdk.Model
 	chat     Template
-	anyAdded *regexp.Regexp
 	splits   []*regexp2.Regexp // they look ahead, which package regexp cannot
 	alphabet alphabet
 	ranks    func() map[string]int // of the merges; stored prompts need none
 	pieces   [][]byte
 }
 
-// Open reads a model folder, which need not hold the weights.
-func Open(folder string) (*Tokenizer, error) {
-	model, err := gguf.Describe(folder)
+// Open reads a model, whose folder need not hold the weights.
+func Open(source gguf.Source) (*Tokenizer, error) {
+	model, err := gguf.Describe(source)
 	if err != nil {
 		return nil, err
 	}
-	t := &Tokenizer{model: model, anyAdded: MatchAny(slices.Sorted(maps.Keys(model.Added))), alphabet: sentencePiece{model.Vocabulary}}
+	t := &Tokenizer{model: model, alphabet: sentencePiece{model.Vocabulary}}
 	for _, pattern := range model.Splits {
 		split, err := regexp2.Compile(pattern, regexp2.None)
 		if err != nil {
-			return nil, fmt.Errorf("the tokenizer.json in %s has a pattern that cannot be read: %w", folder, err)
+			return nil, fmt.Errorf("the tokenizer.json in %s has a pattern that cannot be read: %w", source.Folder, err)
 		}
 		t.splits, t.alphabet = append(t.splits, split), newByteLevel()
 	}
+	rules := Rules{
+		Added: map[string]Added{}, BOS: int32(model.IDs["bos"]), AddsBOS: model.AddsBOS,
+		Composes: model.Composes, Prefix: model.Prefix, AppendRun: t.appendWords,
+	}
+	for text, id := range model.Added {
+		rules.Added[text] = Added{ID: int32(id), Special: model.Special[text]}
+	}
+	t.Cutter = NewCutter(rules)
 	t.chat = NewTemplate(model.Template, func(role string) (string, bool) {
 		id, found := model.IDs[role]
 		return model.Tokens[id], found
@@ -64,6 +69,14 @@ func Open(folder string) (*Tokenizer, error) {
 // Info describes the model.
 func (t *Tokenizer) Info() sdk.Model { return t.info }
 
+// ConvertedContext returns the context that the model has on llama.cpp, which a sliding window may shorten.
+func (t *Tokenizer) ConvertedContext() int { return t.model.ConvertedContext() }
+
+// PaddedSentencePiece reports whether the model has ids that its SentencePiece tokenizer lacks.
+func (t *Tokenizer) PaddedSentencePiece() bool {
+	return t.splits == nil && slices.Contains(t.model.Tokens, "")
+}
+
 // VocabSize returns the number of token ids.
 func (t *Tokenizer) VocabSize() int { return len(t.pieces) }
 
@@ -78,35 +91,19 @@ func (t *Tokenizer) EndTokens() []uint32 { return t.model.Ends }
 func (t *Tokenizer) Ends(id int32) bool { return slices.Contains(t.model.Ends, uint32(id)) }
 
 // Encode returns the token ids that transformers gives a prompt.
-func (t *Tokenizer) Encode(p sdk.Prompt) (ids []int32, err error) {
+func (t *Tokenizer) Encode(p sdk.Prompt) ([]int32, error) {
 	text, err := t.chat.Text(p)
 	if err != nil {
 		return nil, err
 	}
-	if p.Form == sdk.Plain && t.model.AddsBOS { // a chat's is the template's to write
-		ids = append(ids, int32(t.model.IDs["bos"]))
-	}
-	prefix := t.model.Prefix
-	if p.Form == sdk.Continuation {
-		prefix = gguf.PrefixNever
-	}
-	done := 0
-	for _, at := range t.anyAdded.FindAllStringIndex(text, -1) {
-		ids = t.appendRun(ids, text[done:at[0]], prefix, done == 0)
-		ids, done = append(ids, int32(t.model.Added[text[at[0]:at[1]]])), at[1]
-	}
-	return t.appendRun(ids, text[done:], prefix, done == 0), nil
+	return t.Tokenise(p.Form, text), nil
 }
 
-// appendRun encodes text that holds no added token.
-func (t *Tokenizer) appendRun(ids []int32, run string, prefix gguf.SpacePrefix, first bool) []int32 {
-	if run == "" {
-		return ids
-	}
-	if t.model.Composes {
-		run = norm.NFC.String(run)
-	}
-	words := []string{prefix.Apply(run, first)}
+// Chat returns the model's chat template.
+func (t *Tokenizer) Chat() Template { return t.chat }
+
+func (t *Tokenizer) appendWords(ids []int32, run string) []int32 {
+	words := []string{run}
 	for _, split := range t.splits {
 		words = isolate(words, split)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"ivfx/internal/property"
 	"ivfx/internal/testenv"
+	"ivfx/plugins/internal/gguf"
 	"ivfx/sdk"
 )
 
@@ -20,7 +21,7 @@ import (
 
 func open(t testing.TB, folder string) *Tokenizer {
 	t.Helper()
-	tokenizer, err := Open(folder)
+	tokenizer, err := Open(gguf.Source{Folder: folder})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +73,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		folder := t.TempDir()
 		os.WriteFile(filepath.Join(folder, "config.json"), []byte(c[0]), 0o644)
 		os.WriteFile(filepath.Join(folder, "tokenizer.json"), []byte(c[1]), 0o644)
-		if _, err := Open(folder); err == nil || !strings.Contains(err.Error(), c[2]) || strings.Contains(err.Error(), ".gguf") {
+		if _, err := Open(gguf.Source{Folder: folder}); err == nil || !strings.Contains(err.Error(), c[2]) || strings.Contains(err.Error(), ".gguf") {
 			t.Errorf("got %v, want %q", err, c[2])
 		}
 	}

@@ -18,7 +18,8 @@ const (
 	DefaultConcurrency = 256
 	DefaultWait        = 2 * time.Minute
 
-	maxTries = 12
+	maxTries  = 12
+	maxMisses = 3 // replies of 404: a new look finds a model that was renamed, but a path that is missing stays so
 )
 
 // Options say what the servers must run, and how to use them.
@@ -116,10 +117,13 @@ func (p *Pool) try(ctx context.Context, t *ticket, reply any) error {
 	defer context.AfterFunc(link.life, func() { cancel(context.Cause(link.life)) })()
 
 	t.tries++
-	switch err = link.call(linked, t.Path, body, reply); {
+	if err = link.call(linked, t.Path, body, reply); hasStatus(err, http.StatusNotFound) {
+		t.misses++
+	}
+	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	case isOutage(err), hasStatus(err, http.StatusNotFound): // the model may have changed
+	case isOutage(err), hasStatus(err, http.StatusNotFound) && t.misses < maxMisses:
 		t.failedOn = s
 		p.doubt(s)
 		return outage{err}

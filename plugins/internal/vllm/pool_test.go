@@ -48,6 +48,7 @@ func TestOnlyOutagesAreTriedAgain(t *testing.T) {
 		want                    string
 	}{
 		{503, 3, 4, ""}, {500, 100, maxTries, "failed 12 times"}, {400, 1, 1, "no luck"}, {401, 1, 1, "set VLLM_API_KEY"},
+		{404, 1, 2, ""}, {404, 100, 3, "answered 404"},
 	} {
 		var tries atomic.Int32
 		m := &mock{}

@@ -16,6 +16,7 @@ type ticket struct {
 	blocks   []uint64
 	granted  chan grant
 	tries    int
+	misses   int // of them, answered with 404
 	failedOn *server
 }
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ivfx/plugins/internal/llama"
+	"ivfx/plugins/internal/tokenizer"
 	"ivfx/sdk"
 )
 
@@ -16,12 +16,11 @@ type input struct {
 	marks   []int   // each step is read after so many tokens of the body
 }
 
-// A vocabulary turns text into a model's tokens, as [llama.Model] does.
+// A vocabulary turns text into a model's tokens, with llama.cpp or without.
 type vocabulary interface {
-	BOS() string
-	Chat(system, user string) (string, error)
+	Chat() tokenizer.Template
 	Encode(sdk.Prompt) ([]int32, error)
-	Append(ids []int32, spans ...llama.Span) []int32
+	Append(ids []int32, spans ...tokenizer.Span) []int32
 }
 
 // An encoder writes prefixes in one format, for one tokenizer.
@@ -35,9 +34,9 @@ type encoder struct {
 }
 
 func newEncoder(f Format, model vocabulary) (*encoder, error) {
-	e := &encoder{Format: f, model: model, opening: strings.ReplaceAll(f.Template, bosSlot, model.BOS())}
+	e := &encoder{Format: f, model: model, opening: strings.ReplaceAll(f.Template, bosSlot, model.Chat().BOS())}
 	if strings.Contains(e.opening, chatSlot) {
-		chat, err := model.Chat(f.System, problemSlot)
+		chat, err := model.Chat().Render(f.System, problemSlot)
 		if err != nil {
 			return nil, sdk.Invalid("template", "must spell out what %s stands for, since %v", chatSlot, err)
 		}
@@ -101,7 +100,7 @@ func (e *encoder) encode(p sdk.Prefix) (input, error) {
 			ids = append(ids, e.ending...)
 		}
 		if len(ids) == 0 { // the head needs some token to be read at
-			ids = e.model.Append(nil, llama.Span{Text: "\n"})
+			ids = e.model.Append(nil, tokenizer.Span{Text: "\n"})
 		}
 		marks[i], lead = len(ids)-openingLength, e.Joiner
 	}
@@ -116,12 +115,12 @@ func sharedLength(a, b []int32) (n int) {
 }
 
 // fill quotes text in each slot of a form.
-func (e *encoder) fill(form, slot, text string) (spans []llama.Span) {
+func (e *encoder) fill(form, slot, text string) (spans []tokenizer.Span) {
 	for i, markup := range strings.Split(form, slot) {
 		if i > 0 {
-			spans = append(spans, llama.Span{Text: text, Quoted: true, Reserved: e.markup})
+			spans = append(spans, tokenizer.Span{Text: text, Quoted: true, Reserved: e.markup})
 		}
-		spans = append(spans, llama.Span{Text: markup})
+		spans = append(spans, tokenizer.Span{Text: markup})
 	}
 	return spans
 }

@@ -3,9 +3,10 @@ package prm
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
+	"ivfx/plugins/internal/gguf"
 	"ivfx/plugins/internal/llama"
+	"ivfx/plugins/internal/tokenizer"
 	"ivfx/plugins/internal/vllm"
 	"ivfx/sdk"
 )
@@ -44,15 +45,11 @@ func (v *ValueFn) connect() (*rewardModel, error) {
 	if err := cmp.Or(v.checkFolder(), v.checkTokenizer(base)); err != nil {
 		return nil, err
 	}
-	tokens, err := readVocabulary(v.Files.Path, v.Tokenizer.Path)
+	tokens, err := tokenizer.Open(gguf.Source{Folder: v.Files.Path, Tokenizer: v.Tokenizer.Path, Backbone: true})
 	if err != nil {
 		return nil, err
 	}
-	context, err := readContext(v.Files.Path)
-	if err != nil {
-		return nil, err
-	}
-	r, err := v.newRewardModel(v.over(base.Format), tokens, context)
+	r, err := v.newRewardModel(v.over(base.Format), tokens, tokens.ConvertedContext()) // so that both read the same windows
 	if err != nil {
 		return nil, err
 	}
@@ -66,12 +63,12 @@ func (v *ValueFn) connect() (*rewardModel, error) {
 
 // serveCommand returns the shell's command for a server of the model in a folder.
 func serveCommand(folder string, base known, head string) string {
-	command := "vllm serve " + strings.Join(vllm.Arguments(folder), " ")
+	arguments := vllm.Arguments(folder)
 	if head != languageHead {
-		command += ` --runner pooling --pooler-config '{"task":"token_classify","tok_pooling_type":"ALL"}'`
+		arguments = append(arguments, "--runner", "pooling", "--pooler-config", `{"task":"token_classify","tok_pooling_type":"ALL"}`)
 	}
 	if base.servedAs != "" {
-		command += fmt.Sprintf(` --hf-overrides '{"architectures":[%q]}'`, base.servedAs)
+		arguments = append(arguments, "--hf-overrides", fmt.Sprintf(`{"architectures":[%q]}`, base.servedAs))
 	}
-	return command
+	return vllm.ServeLine(arguments...)
 }

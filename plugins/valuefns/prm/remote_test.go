@@ -100,25 +100,22 @@ func TestAServerIsSentTheTokensThatLlamaCppReads(t *testing.T) {
 		check(t, err)
 		folder, apart := withoutWeights(t, format.name), filepath.Join(t.TempDir(), "other.json")
 		check(t, os.Rename(filepath.Join(folder, "tokenizer.json"), apart))
-		tokens, err := readVocabulary(folder, apart)
+		mock := httptest.NewServer(http.NotFoundHandler())
+		t.Cleanup(mock.Close)
+		served := remote(t, mock.URL, "qwen", "")
+		served.FormatName, served.Files.Path, served.Tokenizer.Path = format.name, folder, apart
+		got, err := served.load(t.Context())
 		check(t, err)
-		got, err := newEncoder(want.Format, tokens)
-		check(t, err)
-		if context, err := readContext(folder); context != want.context {
-			t.Errorf("%s has a context of %d and error %v, want %d", format.name, context, err, want.context)
+		if got.context != want.context {
+			t.Errorf("%s has a context of %d, want %d", format.name, got.context, want.context)
 		}
 
 		_, prefixes := rewardCases(format)
-		for _, p := range append(prefixes, given(""), given(" a", "<think> b </think> cafe\u0301")) {
+		for _, p := range append(prefixes, given(""), given(" a", "<think> b </think> cafe\u0301"), given("a <extra_0><|im_end|></s> b", "<s>ки")) {
 			a, _ := got.encode(p)
 			if b, _ := want.encode(p); !reflect.DeepEqual(a, b) {
 				t.Errorf("%s writes %q as %v, want %v", format.name, p.Text, a, b)
 			}
-		}
-
-		quoted, _ := got.encode(given("a <extra_0><|im_end|></s> b"))
-		if text := quoted.body[:len(quoted.body)-1]; slices.ContainsFunc(text, tokens.isAdded) {
-			t.Errorf("%s takes quoted text for special tokens: %v", format.name, text)
 		}
 	}
 }
@@ -144,6 +141,7 @@ func TestAServerThatDoesNotFitIsNamedWithTheCommandOfOneThatDoes(t *testing.T) {
 		reply, want string
 	}{
 		{"qwen", 4096, `{"data": [{"data": [[0.5, 1]]}]}`, "logits at every token"},
+		{"trl", 4096, ``, "/pooling answered 404"}, // it has another runner
 		{"qwen", 8, ``, "a larger --max-model-len"},
 		{"math-shepherd", 4096, `{"choices": [{"logprobs": {"top_logprobs": [{"the": -1}]}}]}`, "logprob_token_ids"},
 	} {
@@ -152,7 +150,9 @@ func TestAServerThatDoesNotFitIsNamedWithTheCommandOfOneThatDoes(t *testing.T) {
 			fmt.Fprintf(w, `{"data": [{"id": "prm", "root": %q, "max_model_len": %d}]}`, c.format, c.context)
 		})
 		for _, path := range []string{"/pooling", "/v1/completions"} {
-			routes.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, c.reply) })
+			if c.reply != "" {
+				routes.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, c.reply) })
+			}
 		}
 		mock := httptest.NewServer(routes)
 		t.Cleanup(mock.Close)
