@@ -1,6 +1,4 @@
 locals {
-  instruction = "Please think step-by-step and put your final answer within \\boxed{}."
-
   hub = {
     "dapo-math-17k.parquet" = "BytedTsinghua-SIA/DAPO-Math-17k/data/dapo-math-17k.parquet"
     "aime25.jsonl"          = "math-ai/aime25/test.jsonl"
@@ -15,8 +13,9 @@ dataset "dapo" {
   source           = local.source["dapo-math-17k.parquet"]
   problem          = regexreplace(record.prompt[0].content, "^Solve the following math problem.*\\s+|\\s+Remember to put your answer.*$", "")
   answer           = record.reward_model.ground_truth
-  instruction      = local.instruction
+  instruction      = var.instruction
   grade_unfinished = true
+  where            = length(var.dapo_answers) == 0 || contains(var.dapo_answers, record.reward_model.ground_truth)
   shuffle          = 0
   limit            = var.dapo_problems
 }
@@ -26,7 +25,7 @@ dataset "AIME-25" {
   source           = local.source["aime25.jsonl"]
   problem          = regexreplace(try(record.problem, record.prompt), "\\s+Please reason step by step.*$", "")
   answer           = record.answer
-  instruction      = local.instruction
+  instruction      = var.instruction
   grade_unfinished = true
   limit            = min(30, var.test_problems)
 }
@@ -35,7 +34,7 @@ dataset "HMMT-25" {
   source           = local.source["hmmt_feb_2025.parquet"]
   problem          = record.problem
   answer           = record.answer
-  instruction      = local.instruction
+  instruction      = var.instruction
   grade_unfinished = true
   limit            = min(30, var.test_problems)
 }

@@ -19,6 +19,11 @@ variable "vllm_urls" {
 
 variable "model" { default = "hf://deepseek-ai/DeepSeek-R1-Distill-Qwen-7B" }
 
+variable "instruction" {
+  description = "Follows each maths problem."
+  default     = "Please think step-by-step and put your final answer within \\boxed{}."
+}
+
 variable "closing" {
   description = "Ends the thinking in early-stop roll-outs."
   default     = "\n</think>\n\n"
@@ -45,6 +50,12 @@ variable "test_problems" { default = 198 } # of each set, at most
 variable "max_tokens" { default = 16384 }
 variable "rollouts" { default = 8 }
 variable "samples" { default = 128 }
+
+variable "dapo_answers" {
+  description = "Keeps only the problems with one of these answers, so that a tiny model is sometimes right by luck."
+  type        = list(string)
+  default     = []
+}
 
 variable "shards" { default = 8 }
 
