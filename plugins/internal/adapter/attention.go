@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -10,51 +11,78 @@ import (
 // An attention is the input of one causal head. Each row is a step's query, key and value.
 type attention struct{ matrix }
 
-func (a attention) width() int            { return a.cols / 3 }
-func (a attention) scale() float32        { return float32(1 / math.Sqrt(float64(a.width()))) }
-func (a attention) query(t int) []float32 { return a.row(t)[:a.width()] }
-func (a attention) key(t int) []float32   { return a.row(t)[a.width() : 2*a.width()] }
-func (a attention) value(t int) []float32 { return a.row(t)[2*a.width():] }
+func (a attention) width() int      { return a.cols / 3 }
+func (a attention) scale() float32  { return float32(1 / math.Sqrt(float64(a.width()))) }
+func (a attention) queries() matrix { return a.colRange(0, a.width()) }
+func (a attention) keys() matrix    { return a.colRange(a.width(), 2*a.width()) }
+func (a attention) values() matrix  { return a.colRange(2*a.width(), a.cols) }
 
-// weights returns softmax(query·key/√width) of step t over steps 0 to t, in buffer.
-func (a attention) weights(buffer []float32, t int) []float32 {
-	weights, query, scale := buffer[:t+1], a.query(t), a.scale()
-	for u := range weights {
-		weights[u] = scale * vek32.Dot(query, a.key(u))
+// A band is some consecutive steps. The weights of all steps at once would take quadratic memory.
+type band struct{ from, to int }
+
+// own and seen return the rows of the band's steps, and of all steps up to its end.
+func (b band) own(m matrix) matrix  { return m.rowRange(b.from, b.to) }
+func (b band) seen(m matrix) matrix { return m.rowRange(0, b.to) }
+
+// dots multiplies the band's own rows by the padded columns that it sees.
+func (b band) dots(s *scratch, rows, columns matrix) matrix {
+	dots := s.zeros(b.to-b.from, wholeTiles(b.to))
+	addProduct(s, dots, b.own(rows), columns.colRange(0, dots.cols))
+	return dots.colRange(0, b.to)
+}
+
+// weights yields softmax(query·key/√width) for each band, with zeros for later steps.
+// What is taken from s for one band is released before the next.
+func (a attention) weights(s *scratch) iter.Seq2[band, matrix] {
+	return func(yield func(band, matrix) bool) {
+		keys := padded(s, a.keys().transposed())
+		for from, mark := 0, s.used; from < a.rows; from += tileCols {
+			b := band{from, min(from+tileCols, a.rows)}
+			weights := b.dots(s, a.queries(), keys)
+			for t := range weights.rows {
+				softmax(weights.row(t)[:from+t+1], a.scale())
+				clear(weights.row(t)[from+t+1:])
+			}
+			if !yield(b, weights) {
+				return
+			}
+			s.release(mark)
+		}
 	}
-	top, sum := slices.Max(weights), float32(0)
-	for u := range weights {
-		weights[u] = float32(math.Exp(float64(weights[u] - top)))
-		sum += weights[u]
+}
+
+func softmax(scores []float32, scale float32) {
+	top, sum := slices.Max(scores), float32(0)
+	for u, score := range scores {
+		scores[u] = float32(math.Exp(float64(scale * (score - top))))
+		sum += scores[u]
 	}
-	vek32.MulNumber_Inplace(weights, 1/sum)
-	return weights
+	vek32.MulNumber_Inplace(scores, 1/sum)
 }
 
 // mix returns, for each step, the weighted mean of the values up to it.
 func (a attention) mix(s *scratch) matrix {
-	mixed, buffer := s.zeros(a.rows, a.width()), s.zeros(1, a.rows).data
-	for t := range a.rows {
-		for u, weight := range a.weights(buffer, t) {
-			addScaled(mixed.row(t), weight, a.value(u))
-		}
+	mixed := s.zeros(a.rows, a.width())
+	for b, weights := range a.weights(s) {
+		addProduct(s, b.own(mixed), weights, b.seen(a.values()))
 	}
 	return mixed
 }
 
 // gradient takes the result of mix and its gradient, and returns the gradient of a.
-// It computes the weights again, since keeping them would take quadratic memory.
 func (a attention) gradient(s *scratch, mixed, dMixed matrix) matrix {
-	d, buffer, scale := attention{s.zeros(a.rows, a.cols)}, s.zeros(1, a.rows).data, a.scale()
-	for t := range a.rows {
-		dOut := dMixed.row(t)
-		mean := vek32.Dot(dOut, mixed.row(t))
-		for u, weight := range a.weights(buffer, t) {
-			dScore := scale * weight * (vek32.Dot(dOut, a.value(u)) - mean)
-			addScaled(d.query(t), dScore, a.key(u))
-			addScaled(d.key(u), dScore, a.query(t))
-			addScaled(d.value(u), weight, dOut)
+	d, values, scale := attention{s.zeros(a.rows, a.cols)}, padded(s, a.values().transposed()), a.scale()
+	for b, weights := range a.weights(s) {
+		dScores := b.dots(s, dMixed, values)
+		for t := range weights.rows {
+			dScore, mean := dScores.row(t), vek32.Dot(dMixed.row(b.from+t), mixed.row(b.from+t))
+			for u, weight := range weights.row(t) {
+				dScore[u] = scale * weight * (dScore[u] - mean)
+			}
 		}
+		addProduct(s, b.own(d.queries()), dScores, b.seen(a.keys()))
+		addProduct(s, b.seen(d.keys()), dScores.transposed(), b.own(a.queries()))
+		addProduct(s, b.seen(d.values()), weights.transposed(), b.own(dMixed))
 	}
 	return d.matrix
 }

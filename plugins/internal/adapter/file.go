@@ -16,18 +16,23 @@ const maxHeaderBytes = 1 << 20
 type tensor struct {
 	name   string
 	shape  []uint64
-	values []float32
+	values matrix
+}
+
+// blank returns room for t's values in a file's order.
+func (t tensor) blank() matrix {
+	return rowMajor(t.values.rows, t.values.cols, make([]float32, t.values.rows*t.values.cols))
 }
 
 // tensors uses the names and shapes of PyTorch's nn.Linear and nn.MultiheadAttention.
 func (a *adapter) tensors() []tensor {
 	vector := func(name string, values []float32) tensor {
-		return tensor{name, []uint64{uint64(len(values))}, values}
+		return tensor{name, []uint64{uint64(len(values))}, rowMajor(1, len(values), values)}
 	}
 	all := []tensor{vector("mean", a.scaler.mean), vector("std", a.scaler.deviation)}
 	add := func(prefix string, l linear) {
-		shape := []uint64{uint64(l.weight.rows), uint64(l.weight.cols)}
-		all = append(all, tensor{prefix + "weight", shape, l.weight.data}, vector(prefix+"bias", l.bias))
+		shape := []uint64{uint64(l.weight.cols), uint64(l.weight.rows)}
+		all = append(all, tensor{prefix + "weight", shape, l.weight.transposed()}, vector(prefix+"bias", l.bias))
 	}
 	add("projection.", a.network.projection)
 	add("head.", a.network.head)
@@ -46,7 +51,9 @@ func (a *adapter) encode() ([]byte, error) {
 	}
 	views := map[string]safetensors.TensorView{}
 	for _, t := range a.tensors() {
-		data, err := binary.Append(nil, binary.LittleEndian, t.values)
+		ordered := t.blank()
+		ordered.copyFrom(t.values)
+		data, err := binary.Append(nil, binary.LittleEndian, ordered.data)
 		if err != nil {
 			return nil, err
 		}
@@ -98,13 +105,15 @@ func (t tensor) read(info *safetensors.TensorInfo, data []byte) error {
 	if info.DType != safetensors.F32 || !slices.Equal(info.Shape, t.shape) {
 		return fmt.Errorf("is %v %v, and should be F32 %v", info.DType, info.Shape, t.shape)
 	}
-	if _, err := binary.Decode(data[info.DataOffsets[0]:info.DataOffsets[1]], binary.LittleEndian, t.values); err != nil {
+	ordered := t.blank()
+	if _, err := binary.Decode(data[info.DataOffsets[0]:info.DataOffsets[1]], binary.LittleEndian, ordered.data); err != nil {
 		return fmt.Errorf("is damaged: %w", err)
 	}
-	for _, value := range t.values {
+	for _, value := range ordered.data {
 		if !finite(float64(value)) {
 			return fmt.Errorf("holds %v", value)
 		}
 	}
+	t.values.copyFrom(ordered)
 	return nil
 }

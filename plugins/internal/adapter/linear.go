@@ -7,7 +7,7 @@ import (
 	"github.com/viterin/vek/vek32"
 )
 
-// A linear layer computes y = x·Wᵀ + b. W has a row for each output.
+// A linear layer computes y = x·W + b. W has a row for each input.
 type linear struct {
 	weight matrix
 	bias   []float32
@@ -15,42 +15,38 @@ type linear struct {
 
 // randomize draws from ±1/√inputs, as PyTorch does.
 func (l linear) randomize(rng *rand.Rand) {
-	bound := float32(1 / math.Sqrt(float64(l.weight.cols)))
-	for _, values := range [][]float32{l.weight.data, l.bias} {
-		for i := range values {
-			values[i] = bound * (2*rng.Float32() - 1)
+	bound := float32(1 / math.Sqrt(float64(l.weight.rows)))
+	draw := func() float32 { return bound * (2*rng.Float32() - 1) }
+	for output := range l.weight.cols {
+		for input := range l.weight.rows {
+			*l.weight.at(input, output) = draw()
 		}
+	}
+	for output := range l.bias {
+		l.bias[output] = draw()
 	}
 }
 
 func (l linear) forward(s *scratch, x matrix) matrix {
-	y := s.zeros(x.rows, l.weight.rows)
-	for t := range x.rows {
-		in, out := x.row(t), y.row(t)
-		for j := range out {
-			out[j] = vek32.Dot(in, l.weight.row(j)) + l.bias[j]
-		}
+	y := s.dirty(x.rows, l.weight.cols)
+	for t := range y.rows {
+		copy(y.row(t), l.bias)
 	}
+	addProduct(s, y, x, l.weight)
 	return y
 }
 
-// inputGradient returns dx = dy·W.
+// inputGradient returns dx = dy·Wᵀ.
 func (l linear) inputGradient(s *scratch, dy matrix) matrix {
-	dx := s.zeros(dy.rows, l.weight.cols)
-	for t := range dy.rows {
-		vek32.MatMul_Into(dx.row(t), dy.row(t), l.weight.data, l.weight.rows)
-	}
+	dx := s.zeros(dy.rows, l.weight.rows)
+	addProduct(s, dx, dy, l.weight.transposed())
 	return dx
 }
 
-// accumulate adds dW = dyᵀ·x, and db, to a layer that holds gradients.
+// accumulate adds dW = xᵀ·dy, and db, to a layer that holds gradients.
 func (l linear) accumulate(s *scratch, x, dy matrix) {
-	column, product := s.zeros(1, dy.rows).data, s.zeros(1, x.cols).data
-	for j := range dy.cols {
-		for t := range column {
-			column[t] = dy.data[t*dy.cols+j]
-			l.bias[j] += column[t]
-		}
-		vek32.Add_Inplace(l.weight.row(j), vek32.MatMul_Into(product, column, x.data, x.rows))
+	addProduct(s, l.weight, x.transposed(), dy)
+	for t := range dy.rows {
+		vek32.Add_Inplace(l.bias, dy.row(t))
 	}
 }

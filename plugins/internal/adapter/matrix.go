@@ -1,38 +1,38 @@
 package adapter
 
-// A matrix is row-major. Activations have a row for each step.
+// A matrix is a view of values. Activations have a row for each step.
 type matrix struct {
-	rows, cols int
-	data       []float32
+	rows, cols   int
+	down, across int // distances in data to the next row, and to the next column
+	data         []float32
 }
 
-func (m matrix) row(i int) []float32 { return m.data[i*m.cols : (i+1)*m.cols : (i+1)*m.cols] }
+func rowMajor(rows, cols int, data []float32) matrix { return matrix{rows, cols, cols, 1, data} }
 
-// A scratch hands out the matrices of one sequence, and reuses their memory for the next.
-// As garbage, they would double a heap that holds gigabytes of states.
-type scratch struct {
-	memory []float32
-	used   int
+func (m matrix) at(i, j int) *float32 { return &m.data[i*m.down+j*m.across] }
+
+// row needs the values of a row to be adjacent.
+func (m matrix) row(i int) []float32 { return m.data[i*m.down:][:m.cols:m.cols] }
+
+func (m matrix) transposed() matrix { return matrix{m.cols, m.rows, m.across, m.down, m.data} }
+
+func (m matrix) rowRange(from, to int) matrix {
+	return matrix{to - from, m.cols, m.down, m.across, m.data[from*m.down:]}
 }
 
-// zeros returns a matrix that is valid until the next reset.
-func (s *scratch) zeros(rows, cols int) matrix {
-	start := s.used
-	s.used += rows * cols
-	if s.used > len(s.memory) {
-		s.memory = make([]float32, s.used+s.used/4) // earlier matrices keep the old array
-	}
-	data := s.memory[start:s.used:s.used]
-	clear(data)
-	return matrix{rows, cols, data}
+func (m matrix) colRange(from, to int) matrix {
+	return matrix{m.rows, to - from, m.down, m.across, m.data[from*m.across:]}
 }
 
-func (s *scratch) reset() { s.used = 0 }
-
-// addScaled adds a·x to y.
-func addScaled(y []float32, a float32, x []float32) {
-	y = y[:len(x)]
-	for i, value := range x {
-		y[i] += a * value
+// copyFrom fills the top left corner of m.
+func (m matrix) copyFrom(source matrix) {
+	for i := range source.rows {
+		if m.across == 1 && source.across == 1 {
+			copy(m.row(i), source.row(i))
+			continue
+		}
+		for j := range source.cols {
+			*m.at(i, j) = *source.at(i, j)
+		}
 	}
 }

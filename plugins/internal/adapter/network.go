@@ -52,7 +52,7 @@ func newNetwork(a architecture) *network {
 		return taken
 	}
 	layer := func(inputs, outputs int) linear {
-		return linear{matrix{outputs, inputs, take(outputs * inputs)}, take(outputs)}
+		return linear{rowMajor(inputs, outputs, take(inputs*outputs)), take(outputs)}
 	}
 	n.projection, n.head = layer(a.Inputs, a.Width), layer(a.Width, headOutputs)
 	if a.Attention {

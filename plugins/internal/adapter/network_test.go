@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/viterin/vek/vek32"
@@ -20,7 +21,11 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			settings := defaults
 			settings.Width, settings.Attention, settings.Dropout = 5, c.attention, 0
-			trainer, err := newTrainer(t.Context(), settings, plantedTraining(3))
+			data := plantedTraining(3)
+			long := &data.Train[0] // of several bands
+			long.States = noise(rand.New(rand.NewPCG(1, 2)), plantedSource, 2*tileCols+3, nil)
+			long.Labels[1].Position = long.States[len(long.States)-1].Position
+			trainer, err := newTrainer(t.Context(), settings, data)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -56,7 +61,7 @@ func TestUnderAMillionParametersAtThePapersWidth(t *testing.T) {
 }
 
 func TestGatedMeanWeighsRewardsByGates(t *testing.T) {
-	steps := gatedMean(matrix{3, headOutputs, []float32{0, 2, 50, -1, -50, 100}})
+	steps := gatedMean(rowMajor(3, headOutputs, []float32{0, 2, 50, -1, -50, 100}))
 	for i, want := range []float64{2, 0, 0} {
 		if math.Abs(steps[i].logit-want) > 1e-9 {
 			t.Errorf("step %d has logit %v, want %v", i, steps[i].logit, want)

@@ -55,7 +55,8 @@ func fitScaler(ctx context.Context, examples []example, inputs int) (scaler, err
 }
 
 func (c scaler) standardize(s *scratch, states []sdk.State) matrix {
-	x := s.zeros(len(states), len(c.mean))
+	const cacheLine = 16 // between rows, or the usual widths would put a whole column in one set of the cache
+	x := s.dirty(len(states), len(c.mean)+cacheLine).colRange(0, len(c.mean))
 	for t, state := range states {
 		concatenate(x.row(t), state)
 		vek32.Sub_Inplace(x.row(t), c.mean)
@@ -66,8 +67,8 @@ func (c scaler) standardize(s *scratch, states []sdk.State) matrix {
 
 // concatenate fills row with the layers of a checked state.
 func concatenate(row []float32, state sdk.State) {
-	row = row[:0]
 	for _, layer := range state.Layers {
-		row = layer.AppendFloats(row)
+		widen(row, layer)
+		row = row[layer.Len():]
 	}
 }

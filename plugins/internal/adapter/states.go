@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"ivfx/sdk"
@@ -45,12 +46,30 @@ func checkStates(states []sdk.State, source sdk.Source) error {
 	return nil
 }
 
+// allFinite looks for a full exponent, which alone carries into the sign when 1 is added to it.
 func allFinite(v sdk.Vector) bool {
-	const exponent = 0x7f80 // all set in an infinity or a NaN
-	for ; len(v) >= 2; v = v[2:] {
-		if binary.LittleEndian.Uint16(v)&exponent == exponent {
-			return false
-		}
+	const each = 0x0001_0001_0001_0001
+	carries := func(four uint64) uint64 { return four&(0x7f80*each) + 0x0080*each }
+	var seen uint64
+	for ; len(v) >= 8; v = v[8:] {
+		seen |= carries(binary.LittleEndian.Uint64(v))
 	}
-	return true
+	var rest [8]byte
+	copy(rest[:], v)
+	seen |= carries(binary.LittleEndian.Uint64(rest[:]))
+	return seen&(0x8000*each) == 0
+}
+
+// widen puts v's values at the start of row, eight at a time.
+func widen(row []float32, v sdk.Vector) {
+	pair := func(bits uint32) (float32, float32) {
+		return math.Float32frombits(bits << 16), math.Float32frombits(bits &^ 0xffff)
+	}
+	for ; len(v) >= 16 && len(row) >= 8; v, row = v[16:], row[8:] {
+		row[0], row[1] = pair(binary.LittleEndian.Uint32(v))
+		row[2], row[3] = pair(binary.LittleEndian.Uint32(v[4:]))
+		row[4], row[5] = pair(binary.LittleEndian.Uint32(v[8:]))
+		row[6], row[7] = pair(binary.LittleEndian.Uint32(v[12:]))
+	}
+	v.AppendFloats(row[:0])
 }

@@ -67,7 +67,8 @@ type trainer struct {
 	training, validation []example
 	rng                  *rand.Rand
 	optimizer            *adamW
-	gradients            []*network // one for each lane of a batch
+	partials             []*network // a gradient for each lane, zero between batches
+	gradient             []float32  // of the last batch
 }
 
 func newTrainer(ctx context.Context, settings Settings, data corpus) (*trainer, error) {
@@ -84,10 +85,11 @@ func newTrainer(ctx context.Context, settings Settings, data corpus) (*trainer, 
 		settings:  settings,
 		rng:       rand.New(rand.NewPCG(uint64(settings.Seed), 0)),
 		optimizer: newAdamW(shape.parameters()),
+		gradient:  make([]float32, shape.parameters()),
 	}
 	t.network.randomize(t.rng)
 	for range min(lanes, settings.BatchSize) {
-		t.gradients = append(t.gradients, newNetwork(shape))
+		t.partials = append(t.partials, newNetwork(shape))
 	}
 	if t.training, err = checkExamples(ctx, "training", data.Train, data.Source); err != nil {
 		return nil, err
@@ -117,26 +119,39 @@ func (t *trainer) epoch(ctx context.Context) (epoch sdk.Epoch, err error) {
 
 // differentiate returns a batch's summed loss, and the gradient of its mean loss.
 func (t *trainer) differentiate(ctx context.Context, batch []example) (sum float64, gradient []float32, err error) {
-	for _, partial := range t.gradients {
-		clear(partial.parameters)
-	}
 	losses, randomness := make([]float64, lanes), make([]rand.PCG, lanes)
 	for lane := range randomness {
 		randomness[lane].Seed(t.rng.Uint64(), t.rng.Uint64())
 	}
 	err = inLanes(ctx, batch, func(s *scratch, lane int, e example) {
 		input := t.scaler.standardize(s, e.states)
-		dropOut(input.data, t.settings.Dropout, &randomness[lane])
+		for step := range input.rows {
+			dropOut(input.row(step), t.settings.Dropout, &randomness[lane])
+		}
 		p := t.network.forward(s, input)
 		losses[lane] += loss(p.steps, e.targets)
-		t.network.backward(s, p, e.targets, t.gradients[lane])
+		t.network.backward(s, p, e.targets, t.partials[lane])
 	})
-	gradient = t.gradients[0].parameters
-	for _, partial := range t.gradients[1:] {
-		vek32.Add_Inplace(gradient, partial.parameters)
+	if err == nil {
+		err = t.gather(ctx, 1/float32(countTargets(batch)))
 	}
-	vek32.MulNumber_Inplace(gradient, 1/float32(countTargets(batch)))
-	return floats.SumCompensated(losses), gradient, err
+	return floats.SumCompensated(losses), t.gradient, err
+}
+
+// gather moves the scaled sum of the lanes' gradients to t.gradient, a cached piece at a time.
+func (t *trainer) gather(ctx context.Context, scale float32) error {
+	const piece = 4096
+	return inParallel(ctx, (len(t.gradient)+piece-1)/piece, func(_ *scratch, i int) error {
+		from, to := i*piece, min((i+1)*piece, len(t.gradient))
+		sum := t.gradient[from:to]
+		clear(sum)
+		for _, partial := range t.partials {
+			vek32.Add_Inplace(sum, partial.parameters[from:to])
+			clear(partial.parameters[from:to])
+		}
+		vek32.MulNumber_Inplace(sum, scale)
+		return nil
+	})
 }
 
 func (t *trainer) meanLoss(ctx context.Context, examples []example) (float64, error) {
