@@ -1,0 +1,73 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/binary"
+	"encoding/json"
+	"iter"
+	"math"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"ivfx/plugins/valuefns/ivf"
+	"ivfx/sdk"
+	"ivfx/sdk/host"
+)
+
+//go:embed peer.py
+var peer string
+
+func trainPlugin(examples iter.Seq2[sdk.Example, error], seed int) result {
+	ctx, cpuBefore := context.Background(), cpuSeconds()
+	process := must(host.Start(ctx, host.Command{Name: "ivf", Args: []string{must(os.Executable()), "serve"}}))
+	check(process.Configure(ctx, map[string]any{"epochs": *epochs, "seed": seed}))
+	v, start := must(process.ValueFn(ctx)), time.Now()
+	trained := must(v.Train(ctx, sdk.Training{Source: source, Examples: examples}))
+	r := result{Wall: time.Since(start).Seconds(), Loss: math.Inf(1)}
+	process.Close()
+	r.CPU = cpuSeconds() - cpuBefore
+	for _, epoch := range trained.History {
+		r.Loss = min(r.Loss, epoch.Validation)
+	}
+	return r
+}
+
+// cpuSeconds counts this process and the children that have ended.
+func cpuSeconds() (seconds float64) {
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		check(syscall.Getrusage(who, &usage))
+		seconds += time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+	}
+	return seconds
+}
+
+// trainPeer gives the peer the plugin's default settings, and then each example's labels and states.
+func trainPeer(examples iter.Seq2[sdk.Example, error], seed int) (r result) {
+	job := must(json.Marshal(map[string]any{
+		"defaults": ivf.Plugin().Impl, "epochs": *epochs, "seed": seed, "hold": *hold,
+		"shape": []int{*sequences, steps, width}, "held_out": *sequences / heldOutOneIn, "labelled": []int{cutStep, steps - 1},
+	}))
+	var output bytes.Buffer
+	cmd := exec.Command(*python, "-c", peer, string(job))
+	cmd.Stdout, cmd.Stderr = &output, os.Stderr
+	input := bufio.NewWriterSize(must(cmd.StdinPipe()), 1<<16)
+	check(cmd.Start())
+	for e := range examples {
+		for _, label := range e.Labels {
+			check(binary.Write(input, binary.LittleEndian, float32(label.Value)))
+		}
+		for _, state := range e.States {
+			must(input.Write(state.Layers[0]))
+		}
+	}
+	check(input.Flush())
+	check(cmd.Wait())
+	check(json.Unmarshal(output.Bytes(), &r))
+	return r
+}
