@@ -53,7 +53,7 @@ var (
 )
 
 func main() {
-	log.SetFlags(0)
+	log.SetFlags(log.Ltime)
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
