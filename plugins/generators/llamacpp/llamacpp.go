@@ -24,7 +24,7 @@ func Plugin() sdk.Plugin {
 type Generator struct {
 	Files sdk.ModelFiles `json:"model" ivfx:"required" doc:"hf://ORG/NAME[@REVISION], a model folder, or a .gguf file."`
 	engine.Settings
-	Batch int `json:"batch" ivfx:"operational" doc:"Distinct sequences decoded in one step. 0 is 96 on the CPU, and goes by the cache on a GPU."`
+	Batch int `json:"batch" ivfx:"operational" doc:"Distinct sequences decoded in one step. 0 is 160 on the CPU, and goes by the cache on a GPU."`
 
 	loading sync.Mutex
 	model   *llama.Model

@@ -59,7 +59,7 @@ func TestFetchConvertsWithoutLoading(t *testing.T) {
 	if files, _ := filepath.Glob(filepath.Join(cache, "models", "*-q8_0.gguf")); err != nil || len(files) != 1 || g.model != nil {
 		t.Errorf("got %q and %v", files, err)
 	}
-	if got, want := g.Capacity(), (sdk.Capacity{Requests: 384, Tokens: 65536}); got != want {
+	if got, want := g.Capacity(), (sdk.Capacity{Requests: 640, Tokens: 65536}); got != want {
 		t.Errorf("the CPU's capacity is %+v, want %+v", got, want)
 	}
 }

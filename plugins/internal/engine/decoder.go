@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	yzma "github.com/hybridgroup/yzma/pkg/llama"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // MaxBatch is the most outputs of one step. It leaves sequences over for warm prefixes.
-const MaxBatch = 128
+const MaxBatch = 192
 
 const (
 	maxSequences = 256 // llama.cpp's limit
@@ -26,12 +27,13 @@ const (
 
 // A decoder is a llama.cpp context with one KV cache, whose cells sequences can share.
 type decoder struct {
-	model   *llama.Model
-	threads int
-	cells   int
-	tap     *tap
-	onGPU   bool
-	exact   bool // every step is padded to exactTokens, in cells that are not counted
+	model    *llama.Model
+	threads  int
+	cells    int
+	tap      *tap
+	onGPU    bool
+	throttle *throttle // nil keeps all the threads
+	exact    bool      // every step is padded to exactTokens, in cells that are not counted
 
 	pool    yzma.Threadpool
 	context yzma.Context
@@ -124,6 +126,10 @@ func (d *decoder) decode(rows []*row) error {
 	}
 	if err != nil {
 		return err
+	}
+	if d.throttle != nil {
+		threads := int32(d.throttle.adjust(time.Now()))
+		yzma.SetNThreads(d.context, threads, threads)
 	}
 	if code, err := yzma.Decode(d.context, d.batch); err != nil || code != 0 {
 		return cmp.Or(err, fmt.Errorf("llama.cpp failed to decode, with code %d: %s", code, llamalib.LastErrors()))

@@ -41,6 +41,7 @@ type Engine struct {
 	samplers []sampler
 	layout
 	separate bool // prompts get steps of their own
+	crowded  bool // the last step of single tokens was full
 	decoded  atomic.Int64
 
 	arrivals chan []*job
@@ -74,6 +75,9 @@ func newEngine(model *llama.Model, s Settings, batch int, head Head) (*Engine, e
 	if err != nil {
 		return nil, err
 	}
+	if s.Threads == 0 && !d.onGPU {
+		d.throttle = newThrottle(threads)
+	}
 	// Free memory is an estimate, and layers never divide evenly among GPUs.
 	for err = d.open(l.cells); err != nil && s.CacheTokens == 0 && l.cells > firstCells; err = d.open(l.cells) {
 		l.cells = l.cells * 3 / 4
@@ -89,8 +93,8 @@ func newEngine(model *llama.Model, s Settings, batch int, head Head) (*Engine, e
 	if head != nil {
 		d.tap.addFinal()
 		e.cache.thrift = &thrift{forgotten: map[uint64]bool{}}
-	} else if d.onGPU {
-		e.separate, e.cache.linger = !model.Hardware().Dense, lingerSteps
+	} else if e.separate = !model.Hardware().Dense; d.onGPU {
+		e.cache.linger = lingerSteps
 	}
 	return e, nil
 }
@@ -192,10 +196,15 @@ func (e *Engine) plan() *step {
 	if !e.separate {
 		return e.gather(anyRuns)
 	}
-	if s := e.gather(longRuns); len(s.rows) > 0 || s.cramped && s.canGrow {
-		return s
+	// Prompts wait until the batch has room, and are then read many at a time.
+	if !e.crowded {
+		if s := e.gather(longRuns); len(s.rows) > 0 || s.cramped && s.canGrow {
+			return s
+		}
 	}
-	return e.gather(singleTokens)
+	s := e.gather(singleTokens)
+	e.crowded = s.full()
+	return s
 }
 
 func (e *Engine) gather(runs runs) *step {

@@ -64,7 +64,7 @@ func planningAsOnAGPU(t *testing.T, folder string, linger int) *Engine {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e.separate, e.cache.linger = true, linger
+	e.cache.linger = linger
 	return e
 }
 
@@ -119,5 +119,19 @@ func TestSeparateStepsNeverMixPromptsWithSingleTokens(t *testing.T) {
 	}
 	if want := []int{20, 1, 20, 2, 20, 3}; !slices.Equal(sizes, want) {
 		t.Errorf("the steps had %v rows, want %v", sizes, want)
+	}
+}
+
+func TestAShortRunRidesAlongWithSingleTokens(t *testing.T) {
+	folder := testenv.TinyModels(t)["qwen3"]
+	isolateCache(t)
+	e := planningAsOnAGPU(t, folder, lingerSteps)
+	for _, prompt := range [][]int32{{10}, {11, 12, 13}, {11, 12, 14}} {
+		e.accept(&newRequest(t.Context(), e.model, sdk.Request{Prompt: prompt, MaxTokens: 50, Sampling: paperSampling}).job)
+	}
+	for step, want := range []int{2, 2, 3} {
+		if s := e.plan(); len(s.rows) != want || e.carryOut(s) != nil {
+			t.Errorf("step %d had %d rows, want %d", step, len(s.rows), want)
+		}
 	}
 }

@@ -12,14 +12,15 @@ import (
 )
 
 const (
-	cpuBatch = 96
+	// The defaults of batch. A GPU's is a ceiling.
+	cpuBatch, gpuBatch = 160, 128
 
 	// The defaults of cache_tokens. On a GPU they are ceilings, and its memory may allow less.
 	usualCells = 32768
 	wideCells  = 1 << 19 // a step then reads more of the cache than of the weights, so more cells add little
 	tightCells = 1 << 16 // for dense attention, which pays for every cell, and for Metal, which shares the host's memory
 
-	// Attention on the CPU grows dearer with the size of the cache, so there it starts small.
+	// On the CPU the cache starts small, since all of it is cleared, and a reward model attends over all of it.
 	firstCells = 2048
 
 	// On a GPU a step has an output for every so many cells, or its sequences would evict each other.
@@ -55,7 +56,7 @@ func Capacity(s Settings, batch int) sdk.Capacity {
 	if hardware.Backend == llamalib.CPU {
 		return sdk.Capacity{Requests: 4 * cmp.Or(batch, cpuBatch), Tokens: 2 * cells}
 	}
-	return sdk.Capacity{Requests: 2 * cmp.Or(batch, MaxBatch), Tokens: 4 * cells}
+	return sdk.Capacity{Requests: 2 * cmp.Or(batch, gpuBatch), Tokens: 4 * cells}
 }
 
 // layOut sizes an engine. On a GPU the cache is made whole at once: to grow
@@ -75,12 +76,12 @@ func layOut(model *llama.Model, s Settings, batch int, reads bool) (layout, erro
 	if err != nil {
 		return layout{}, err
 	}
-	ceiling := min(defaultCells(hardware), MaxBatch*context)
+	ceiling := min(defaultCells(hardware), gpuBatch*context)
 	if reads { // a scorer may load before the generator that shares its GPU
 		ceiling = min(ceiling, usualCells)
 	}
 	cells := cmp.Or(s.CacheTokens, min(room, ceiling))
-	batch = cmp.Or(batch, min(max(cells/cellsPerOutput, 1), MaxBatch))
+	batch = cmp.Or(batch, min(max(cells/cellsPerOutput, 1), gpuBatch))
 	return layout{gpus: gpus, batch: batch, cells: cells, maxCells: cells, cellsLimit: max(room, cells)}, nil
 }
 

@@ -13,7 +13,7 @@ import (
 type Settings struct {
 	Precision   string `json:"precision" doc:"\"q8_0\" or \"q4_0\" quantises the model. The default keeps the published weights."`
 	Backend     string `json:"backend" ivfx:"operational" doc:"\"cuda\", \"vulkan\", \"metal\" or \"cpu\". The default is the first of these that works."`
-	Threads     int    `json:"threads" ivfx:"operational" doc:"Threads for sampling, and for the forward pass on the CPU. 0 is one for each core."`
+	Threads     int    `json:"threads" ivfx:"operational" doc:"Threads for sampling, and for the forward pass on the CPU. 0 is one for each core that is free."`
 	CacheTokens int    `json:"cache_tokens" ivfx:"operational" doc:"Tokens that the KV cache holds, or more if one request needs it. 0 is 32768 on the CPU, and goes by free memory on a GPU."`
 	Library     string `json:"library" ivfx:"operational" doc:"A folder with llama.cpp v0.9.0, in place of the download."`
 

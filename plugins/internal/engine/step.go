@@ -21,7 +21,10 @@ const (
 	longRuns
 )
 
-func (r runs) take(tokens int) bool { return r == anyRuns || (r == longRuns) == (tokens > 1) }
+// shortRun is the most tokens, such as a closing phrase's, that are read one at a time among the single ones.
+const shortRun = 8
+
+func (r runs) take(tokens int) bool { return r == anyRuns || (r == longRuns) == (tokens > shortRun) }
 
 // A step is the plan of one forward pass. Older jobs come first, for rows and for cells.
 type step struct {
@@ -54,7 +57,13 @@ func (s *step) add(j *job, rank int) {
 // extend decodes a job's tokens from n on, as far as the step has room.
 func (s *step) extend(j *job, n *node, rank int) {
 	missing := len(j.tokens) - n.depth
-	if s.full() || !s.runs.take(missing) || missing > 1 && s.starving {
+	if s.full() || !s.runs.take(missing) || s.runs == singleTokens && n.row != nil {
+		return
+	}
+	if s.runs == singleTokens {
+		missing = 1
+	}
+	if missing > 1 && s.starving {
 		return
 	}
 	sequence := s.cache.claim(n, rank)
@@ -69,7 +78,7 @@ func (s *step) extend(j *job, n *node, rank int) {
 	if !s.reserve(missing, rank) {
 		return
 	}
-	for n.depth < len(j.tokens) && !s.full() {
+	for end := n.depth + missing; n.depth < end && !s.full(); {
 		n = s.cache.extend(sequence, j.tokens[n.depth])
 		s.decode(n, sequence)
 		if j.needsOutput(n.depth) {
