@@ -12,6 +12,8 @@ import (
 
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/experimental"
+	"google.golang.org/grpc/mem"
 )
 
 const (
@@ -42,6 +44,12 @@ var Handshake = plugin.HandshakeConfig{
 // Ballast keeps memory that is never touched, but counts as live. Without it, a process
 // with a small heap collects its garbage after every few megabytes of states, at half the speed.
 var Ballast = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
+
+// gRPC's own pool gives a whole megabyte, and clears it, for any message above 32 KiB, as are most with states.
+func init() {
+	pool, _ := mem.NewBinaryTieredBufferPool(8, 10, 12, 14, 15, 16, 17, 18, 19, 20)
+	experimental.SetDefaultBufferPool(pool)
+}
 
 // Transport hands go-plugin's server or connection to the side that uses it.
 type Transport struct {
