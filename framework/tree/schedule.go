@@ -3,6 +3,7 @@ package tree
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -35,31 +36,45 @@ func Schedule(ctx context.Context, jobs []Job) error {
 
 func (p *Policy) admit(parent context.Context, jobs []Job) error {
 	capacity := p.Engine.Capacity
-	slots := cmp.Or(capacity.Requests, defaultRequests)
+	requests, branches := newBudget(cmp.Or(capacity.Requests, defaultRequests)), newBudget(math.MaxInt)
 	if capacity.Tokens > 0 {
-		slots = min(slots, max(1, capacity.Tokens/p.Config.MaxTokens))
+		branches = newBudget(max(1, capacity.Tokens/p.Config.MaxTokens))
 	}
-	free := semaphore.NewWeighted(int64(slots))
 	group, ctx := errgroup.WithContext(parent)
 	for _, ofTree := range groupBy(jobs, func(j Job) any { return j.Tree.Key }) {
 		span := slices.MaxFunc(ofTree, func(a, b Job) int { return a.Roots - b.Roots }).Roots
 		for _, together := range groupBy(ofTree, func(j Job) any { return j.FirstRoot / span }) {
-			rollouts := 0
+			// Searches share their roots, and then each forks about half of its own beams.
+			rollouts, parted := 0, span/2
 			for _, job := range together {
-				rollouts += job.Rollouts
+				rollouts, parted = rollouts+job.Rollouts, parted+job.Roots/2
 			}
-			weight := int64(min(max(span, rollouts), slots))
-			if free.Acquire(ctx, weight) != nil {
+			atFirst, atMost := max(span, rollouts), max(span, rollouts, parted)
+			if requests.take(ctx, atFirst) != nil || branches.take(ctx, atMost) != nil {
 				return cmp.Or(group.Wait(), context.Cause(parent))
 			}
 			group.Go(func() error {
-				defer free.Release(weight)
+				defer requests.give(atFirst)
+				defer branches.give(atMost)
 				return runAll(ctx, together)
 			})
 		}
 	}
 	return group.Wait()
 }
+
+// A budget lets what is larger than all of it run alone.
+type budget struct {
+	free *semaphore.Weighted
+	size int
+}
+
+func newBudget(size int) budget { return budget{semaphore.NewWeighted(int64(size)), size} }
+
+func (b budget) take(ctx context.Context, n int) error {
+	return b.free.Acquire(ctx, int64(min(n, b.size)))
+}
+func (b budget) give(n int) { b.free.Release(int64(min(n, b.size))) }
 
 func runAll(ctx context.Context, jobs []Job) error {
 	group, ctx := errgroup.WithContext(ctx)
