@@ -38,7 +38,9 @@ var spellings = func() (all [][]byte) {
 }()
 
 // A babbler thinks in random words, and has the shape of the paper's model.
-type babbler struct{}
+type babbler struct {
+	Shorten int `json:"shorten" doc:"Divides its lengths."`
+}
 
 // Capacity is what `generator "vllm"` asks for on eight GPUs.
 func (*babbler) Capacity() sdk.Capacity { return sdk.Capacity{Requests: 4096, Tokens: 8 << 22} }
@@ -57,7 +59,7 @@ func (*babbler) Encode(_ context.Context, p sdk.Prompt) (tokens []int32, _ error
 	return tokens, nil
 }
 
-func (*babbler) Generate(_ context.Context, r sdk.Request, emit func([]sdk.Token) error) error {
+func (b *babbler) Generate(_ context.Context, r sdk.Request, emit func([]sdk.Token) error) error {
 	rng := rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032d", r.EngineSeed())))
 	thinking, last := !slices.Contains(r.Prefix, closeThinking), firstWord
 	if len(r.Prefix) > 0 {
@@ -65,7 +67,7 @@ func (*babbler) Generate(_ context.Context, r sdk.Request, emit func([]sdk.Token
 	}
 	tokens, wanted := make([]sdk.Token, 0, r.MaxTokens), r.Positions
 	for position := len(r.Prefix) + 1; len(tokens) < r.MaxTokens && last != end; position++ {
-		last = next(last, thinking, position, r.Uniform(position))
+		last = next(last, thinking, position*b.Shorten, r.Uniform(position)/float64(b.Shorten))
 		thinking = thinking && last != closeThinking
 		token := sdk.Token{ID: last, Bytes: spellings[last], LogProb: -0.5, End: last == end}
 		asked := len(wanted) > 0 && wanted[0] == position

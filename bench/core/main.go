@@ -26,9 +26,10 @@ import (
 var experiment []byte
 
 var (
-	ivfx  = flag.String("ivfx", "ivfx", "the binary to time")
-	share = flag.Float64("share", 0.1, "of the paper's 1,400 training and 258 test problems; all of them fill about 50 GB")
-	keep  = flag.String("keep", "", "a folder in which to leave the experiment and its store")
+	ivfx    = flag.String("ivfx", "ivfx", "the binary to time")
+	share   = flag.Float64("share", 0.1, "of the paper's 1,400 training and 258 test problems; all of them fill about 50 GB")
+	shorten = flag.Int("shorten", 1, "a power of two, up to 256, that divides every length")
+	keep    = flag.String("keep", "", "a folder in which to leave the experiment and its store")
 )
 
 func main() {
@@ -69,7 +70,7 @@ type usage struct {
 func run(dir string) usage {
 	var out strings.Builder
 	cmd := exec.Command(*ivfx, "run", dir, "--store", filepath.Join(dir, "store"), "--format", "json",
-		"--var", "babbler="+must(os.Executable()), "--var", fmt.Sprint("held_out=", max(1, int(*share*200))))
+		"--var", "babbler="+must(os.Executable()), "--var", fmt.Sprint("held_out=", max(1, int(*share*200))), "--var", fmt.Sprint("shorten=", *shorten))
 	cmd.Stdout, cmd.Stderr = &out, os.Stderr
 	check(cmd.Start())
 	peak := make(chan uint64)

@@ -1,10 +1,14 @@
 # The paper's counts. One epoch each keeps the adapters' own time out of the figure.
 variable "babbler" { default = "" }
 variable "held_out" { default = 200 }
+variable "shorten" { default = 1 }
 
 plugin "generator" "babbler" { command = [var.babbler, "serve"] }
 
-generator "babbler" "r1" { max_tokens = 16384 }
+generator "babbler" "r1" {
+  shorten    = var.shorten
+  max_tokens = 16384 / var.shorten
+}
 
 dataset "problems" {
   for_each = ["train", "test"]
@@ -20,7 +24,7 @@ labels "of" {
   kind        = each.value
   completions = 8
   rollouts    = 8
-  stride      = 256
+  stride      = min(256, 4096 / var.shorten)
   validation  = var.held_out
   test        = var.held_out
 }
@@ -42,7 +46,7 @@ searcher "dvts" "dvts" {
   trees = 16
   beams = 8
   width = 2
-  block = 4096
+  block = 4096 / var.shorten
 }
 
 table "paper" {
