@@ -3,9 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,16 +23,17 @@ func conformCommand(console *console) *cobra.Command {
 		Args:    arguments(2, "name an experiment and one of its blocks: ivfx conform FILE valuefn.NAME"),
 	}
 	flags := addSourceFlags(cmd, console)
-	format := cmd.Flags().String("format", "text", "text or json")
+	format := addTextOrJSONFlag(cmd)
 	subject := conformance.Subject{Log: console}
 	cmd.Flags().Float64Var(&subject.Tolerance, "tolerance", conformance.DefaultTolerance, "how far two scores of one prefix may differ, on average")
 	cmd.Flags().DurationVar(&subject.Patience, "timeout", conformance.DefaultPatience, "how long the plugin may neither answer nor print")
 	cmd.Flags().IntVar(&subject.Layer, "layer", 0, "check only this layer of a generator")
 	against := cmd.Flags().String("against", "", "compare a generator with the one at this `ADDRESS`, instead")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := checkTextOrJSON(*format); err != nil {
+			return err
+		}
 		switch {
-		case *format != "text" && *format != "json":
-			return fmt.Errorf("--format must be text or json, not %q", *format)
 		case !(subject.Tolerance > 0 && subject.Tolerance < 1):
 			return fmt.Errorf("--tolerance must be above 0 and below 1, not %v", subject.Tolerance)
 		case subject.Patience <= 0:
@@ -52,20 +53,18 @@ func conformCommand(console *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if out := cmd.OutOrStdout(); *format == "json" {
-			encoder := json.NewEncoder(out)
-			encoder.SetIndent("", "  ")
-			encoder.SetEscapeHTML(false)
-			err = encoder.Encode(report)
-		} else {
-			_, err = fmt.Fprint(out, report)
-		}
+		err = printAs(*format, cmd.OutOrStdout(), report, printConformance)
 		if err == nil && !report.Passed {
 			err = fmt.Errorf("%s does not conform", report.Name)
 		}
 		return err
 	}
 	return cmd
+}
+
+func printConformance(w io.Writer, report conformance.Report) error {
+	_, err := fmt.Fprint(w, report)
+	return err
 }
 
 func isGenerator(address string) bool { return strings.HasPrefix(address, "generator.") }

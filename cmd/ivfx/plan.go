@@ -1,10 +1,6 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"ivfx/framework/plan"
@@ -19,7 +15,7 @@ func planCommand(console *console) *cobra.Command {
 		Args:    oneExperiment,
 	}
 	flags, trust := addExperimentFlags(cmd, console), addTrustFlag(cmd)
-	format := cmd.Flags().String("format", "text", "text or json")
+	format := addTextOrJSONFlag(cmd)
 	showPrompts := cmd.Flags().Bool("prompts", false, "show what the model will read instead")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := checkTextOrJSON(*format); err != nil {
@@ -43,20 +39,4 @@ func planCommand(console *console) *cobra.Command {
 		return printAs(*format, cmd.OutOrStdout(), p, plan.Write)
 	}
 	return cmd
-}
-
-func checkTextOrJSON(format string) error {
-	if format != "text" && format != "json" {
-		return fmt.Errorf("--format must be text or json, not %q", format)
-	}
-	return nil
-}
-
-func printAs[T any](format string, out io.Writer, value T, asText func(io.Writer, T) error) error {
-	if format == "text" {
-		return asText(out, value)
-	}
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -16,18 +14,6 @@ import (
 	"ivfx/framework/store"
 )
 
-const formatNames = "text, markdown, latex, csv or json"
-
-// printer returns what writes a report to standard output in a format, or nil if there is no such format.
-func printer(format string) func(io.Writer, report.Report) error {
-	if format == "text" && terminalWidth(os.Stdout) > 0 && os.Getenv("NO_COLOR") == "" {
-		return report.ColouredText
-	}
-	return map[string]func(io.Writer, report.Report) error{
-		"text": report.Text, "markdown": report.Markdown, "latex": report.LaTeX, "csv": report.CSV, "json": report.JSON,
-	}[format]
-}
-
 func runCommand(console *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "run FILE",
@@ -36,14 +22,14 @@ func runCommand(console *console) *cobra.Command {
 		Args:    oneExperiment,
 	}
 	flags := addExperimentFlags(cmd, console)
-	format := cmd.Flags().String("format", "text", formatNames)
+	format := cmd.Flags().String("format", "text", tableFormats)
 	until := cmd.Flags().String("until", "", "stop after a `stage`: labels or train")
 	shard := cmd.Flags().String("shard", "", "do only part `I/N` of the problems, in a file of its own, and print no tables")
 	storedOnly := cmd.Flags().Bool("stored-only", false, "fail rather than load a generator or a reward model")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		write := printer(*format)
-		if write == nil {
-			return fmt.Errorf("--format must be %s, not %q", formatNames, *format)
+		write, err := tableWriter(*format)
+		if err != nil {
+			return err
 		}
 		if !slices.Contains([]string{"", run.UntilLabels, run.UntilTrain}, *until) {
 			return fmt.Errorf("--until must be labels or train, not %q", *until)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -22,21 +21,16 @@ func statusCommand() *cobra.Command {
 		Args:    arguments(0, "status reads a store, not an experiment: ivfx status --store FOLDER"),
 	}
 	store := cmd.Flags().String("store", ".ivfx", "the `folder` that the jobs write")
-	format := cmd.Flags().String("format", "text", "text or json")
+	format := addTextOrJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *format != "text" && *format != "json" {
-			return fmt.Errorf("--format must be text or json, not %q", *format)
+		if err := checkTextOrJSON(*format); err != nil {
+			return err
 		}
 		status, err := cluster.Inspect(cmd.Context(), *store)
 		if err != nil {
 			return err
 		}
-		if *format == "text" {
-			return printStatus(cmd.OutOrStdout(), status)
-		}
-		encoder := json.NewEncoder(cmd.OutOrStdout())
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(status)
+		return printAs(*format, cmd.OutOrStdout(), status, printStatus)
 	}
 	return cmd
 }

@@ -20,11 +20,11 @@ func submitCommand(console *console) *cobra.Command {
 		Args:    oneExperiment,
 	}
 	flags := addExperimentFlags(cmd, console)
-	format := cmd.Flags().String("format", "text", "of the tables' file: "+formatNames)
+	format := cmd.Flags().String("format", "text", "of the tables' file: "+tableFormats)
 	dryRun := cmd.Flags().Bool("dry-run", false, "print the scripts of all stages, and queue nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if printer(*format) == nil {
-			return fmt.Errorf("--format must be %s, not %q", formatNames, *format)
+		if _, err := tableWriter(*format); err != nil {
+			return err
 		}
 		experiment, options, err := flags.load(args[0])
 		if err != nil {
