@@ -32,9 +32,9 @@ func main() {
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.AddCommand(
 		runCommand(console), validateCommand(console), planCommand(console), fetchCommand(console), mergeCommand(),
+		submitCommand(console), statusCommand(), jobCommand(console),
 		conformCommand(console), gradeCommand(console), fmtCommand(), pluginsCommand(), initCommand(), vllmModuleCommand(), serveCommand(stop),
 	)
-	root.AddCommand(submitCommand(console), statusCommand(), jobCommand(console))
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return

@@ -20,13 +20,13 @@ func statusCommand() *cobra.Command {
 		Example: "  ivfx status --store /scratch/paper",
 		Args:    arguments(0, "status reads a store, not an experiment: ivfx status --store FOLDER"),
 	}
-	store := cmd.Flags().String("store", ".ivfx", "the `folder` that the jobs write")
+	dir := addStoreFlag(cmd)
 	format := addTextOrJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := checkTextOrJSON(*format); err != nil {
 			return err
 		}
-		status, err := cluster.Inspect(cmd.Context(), *store)
+		status, err := cluster.Inspect(cmd.Context(), *dir)
 		if err != nil {
 			return err
 		}
