@@ -47,10 +47,7 @@ func conformCommand(console *console) *cobra.Command {
 		}
 		subject.Name = args[1]
 		report, err := conform(cmd.Context(), flags, args[0], subject, *against)
-		if cmd.Context().Err() != nil {
-			return errInterrupted
-		}
-		if err != nil {
+		if err := cmp.Or(err, cmd.Context().Err()); err != nil { // an interrupt fails checks, so its report would mislead
 			return err
 		}
 		err = printAs(*format, cmd.OutOrStdout(), report, printConformance)
