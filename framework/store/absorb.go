@@ -47,7 +47,7 @@ func (f *file) absorb(from *file, tree Key) (grew, agreed bool, err error) {
 // from a file whose samples all stand in this one, since they were trained on those.
 func (f *file) absorbCommon(from *file, agreed bool) error {
 	var none Key
-	_, err := f.copyRows(from, "records", "tree = ? AND (kind != 'weights' OR ?)", none[:], agreed)
+	_, err := f.copyRows(from, "records", "tree = ? AND (kind != ? OR ?)", none[:], WeightsKind, agreed)
 	return err
 }
 

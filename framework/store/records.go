@@ -5,6 +5,9 @@ import (
 	"fmt"
 )
 
+// WeightsKind is that of the records which hold trained weights. A merge treats them apart.
+const WeightsKind = "weights"
+
 // A Record is the place of one value that is worked out once, and kept as JSON.
 type Record[T any] struct {
 	Tree Key // zero for what belongs to no problem

@@ -22,7 +22,7 @@ type Epoch struct {
 
 // Weights returns the place of the weights that training on the given labels yields.
 func (s *Scorer) Weights(labels store.Key) store.Record[Trained] {
-	return store.Record[Trained]{Kind: "weights", Key: store.Hash(s.Fn.Identity, labels, s.source.Layers, s.source.Stride)}
+	return store.Record[Trained]{Kind: store.WeightsKind, Key: store.Hash(s.Fn.Identity, labels, s.source.Layers, s.source.Stride)}
 }
 
 // Train fits the value function to examples that were made with [Scorer.Prefix].
