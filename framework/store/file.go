@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -71,24 +70,6 @@ func readFile(dir string, lock *flock.Flock) (*file, error) {
 		}
 		return nil
 	})
-}
-
-// Exists reports whether dir is the folder of a store.
-func Exists(dir string) bool {
-	info, err := os.Stat(filepath.Join(dir, fileName))
-	if err != nil {
-		return !absent(err) // opening it will report any other fault
-	}
-	return info.Size() > 0
-}
-
-// absent reports whether an error says that nothing is at a path.
-func absent(err error) bool { return errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
-
-// hasLog reports whether some commits are still in the write-ahead log, as after a crash.
-func hasLog(dir string) bool {
-	info, err := os.Stat(filepath.Join(dir, fileName+"-wal"))
-	return err == nil && info.Size() > 0
 }
 
 func openFile(dir string, lock *flock.Flock, mode string, prepare func(f *file, version int) error) (f *file, err error) {

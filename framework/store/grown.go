@@ -1,10 +1,6 @@
 package store
 
-import (
-	"database/sql"
-	"io/fs"
-	"path/filepath"
-)
+import "database/sql"
 
 // Grown is how far one branch has come.
 type Grown struct {
@@ -37,17 +33,4 @@ func (s *Store) Lengths(tree Key) (all []Grown, _ error) {
 		}
 	}
 	return all, nil
-}
-
-// Size returns the bytes that the store in dir takes on disk, with its shards.
-func Size(dir string) (bytes int64) {
-	filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			if info, err := entry.Info(); err == nil {
-				bytes += info.Size()
-			}
-		}
-		return nil
-	})
-	return bytes
 }
