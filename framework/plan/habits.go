@@ -79,11 +79,11 @@ func (h *habits) cost(tokens int) Cost {
 	if tokens == 0 {
 		return Cost{}
 	}
-	states := h.States * float64(tokens)
-	if h.States > 0 {
+	states := h.StatesPerToken * float64(tokens)
+	if h.StatesPerToken > 0 {
 		states++
 	}
-	return Cost{int64(tokens), int64(requestBytes+tokens*tokenBytes) + int64(states*stateSlack*2*float64(cmp.Or(h.Width, usualWidth)))}
+	return Cost{int64(tokens), int64(requestBytes+tokens*tokenBytes) + int64(states*stateSlack*2*float64(cmp.Or(h.StateWidth, usualWidth)))}
 }
 
 func rolloutCost(tokens int) Cost {
@@ -102,7 +102,7 @@ func (h *habits) notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("%s is estimated from %s stored completions, of %s tokens on average.",
 			h.Address(), count(len(lengths)), count(int(stat.Mean(lengths, nil)+0.5))))
 	}
-	if h.States > 0 && h.Width == 0 {
+	if h.StatesPerToken > 0 && h.StateWidth == 0 {
 		notes = append(notes, fmt.Sprintf("%s has never been loaded, so a state counts as %s values.", h.Address(), count(usualWidth)))
 	}
 	return notes

@@ -62,7 +62,9 @@ func Make(ctx context.Context, work []Work) (Plan, error) {
 			at, p.Stages = len(p.Stages), append(p.Stages, Stage{Name: w.Stage})
 		}
 		stage := &p.Stages[at]
-		stage.Problems, stage.Total, stage.Stored = stage.Problems+len(w.Problems), stage.Total+w.Total, stage.Stored+w.Total-w.missing()
+		stage.Problems += len(w.Problems)
+		stage.Total += w.Units
+		stage.Stored += w.storedUnits()
 		stage.Shared.add(e.shared[i], 1)
 		stage.Alone.add(e.alone[i], 1)
 		p.Shared.add(e.shared[i], 1)

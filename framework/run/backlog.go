@@ -26,7 +26,7 @@ func Backlog(ctx context.Context, e *config.Experiment, o Options, count int) (u
 	err = surveying(ctx, e, o, true, func(s *survey) error {
 		labels, search := owners{}, owners{}
 		for _, fn := range s.blocks.ValueFns {
-			if fn.Labels == nil || s.scores[fn] {
+			if fn.Labels == nil || s.canScore[fn] {
 				continue
 			}
 			u.Train = true
@@ -47,19 +47,24 @@ func Backlog(ctx context.Context, e *config.Experiment, o Options, count int) (u
 		}
 
 		work, err := s.searchWork(ctx, s.planPolicies())
+		if err != nil {
+			return err
+		}
 		neverLoaded := func(g *config.Generator) bool { return s.policies[g] == nil }
 		if len(s.unread) > 0 || slices.ContainsFunc(s.blocks.Generators, neverLoaded) {
 			search.addAll(count)
 		}
 		for _, w := range work {
 			for _, p := range without(w.Problems, func(p plan.Problem) bool { return len(p.Missing) == 0 }) {
-				if search.add(p.Key, count); p.New {
+				if p.Unencoded { // so its owner is not known
 					search.addAll(count)
+				} else {
+					search.add(p.Key, count)
 				}
 			}
 		}
 		u.Labels, u.Search = slices.Sorted(maps.Keys(labels)), slices.Sorted(maps.Keys(search))
-		return err
+		return nil
 	})
 	return u, err
 }

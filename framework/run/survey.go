@@ -22,7 +22,7 @@ type survey struct {
 	blocks *config.Experiment
 
 	resolved map[*config.PluginBlock]bool
-	scores   map[*config.ValueFn]bool // it is resolved, and has its weights if it takes any
+	canScore map[*config.ValueFn]bool // it is resolved, and has its weights if it takes any
 	unread   []*config.Dataset        // which are not downloaded
 }
 
@@ -37,7 +37,7 @@ func surveying(ctx context.Context, e *config.Experiment, o Options, trust bool,
 	}
 	defer st.Close()
 	o.StoredOnly = true
-	s := &survey{session: newSession(e, o, st), blocks: e.Needed(), resolved: map[*config.PluginBlock]bool{}, scores: map[*config.ValueFn]bool{}}
+	s := &survey{session: newSession(e, o, st), blocks: e.Needed(), resolved: map[*config.PluginBlock]bool{}, canScore: map[*config.ValueFn]bool{}}
 	defer s.launcher.Close()
 	if err := s.checkOffline(ctx, s.blocks, trust); err != nil {
 		return err
@@ -110,7 +110,7 @@ func (s *survey) bind(ctx context.Context) (err error) {
 		}
 	}
 	for _, block := range s.blocks.ValueFns {
-		if s.scores[block], err = known(s.bindValueFn(ctx, block)); err != nil {
+		if s.canScore[block], err = known(s.bindValueFn(ctx, block)); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"ivfx/framework/config"
@@ -12,7 +11,6 @@ import (
 	"ivfx/framework/plugin"
 	"ivfx/framework/store"
 	"ivfx/framework/tree"
-	"ivfx/framework/value"
 )
 
 // labelWork returns each set of labels once, and then each training.
@@ -29,13 +27,18 @@ func (s *survey) labelWork(ctx context.Context, policies policies) ([]plan.Work,
 		if !slices.ContainsFunc(sets, func(other plan.Work) bool { return other.Stage == w.Stage }) {
 			sets = append(sets, w)
 		}
-		train := plan.Work{Stage: "train " + fn.Address(), Total: 1, Problems: make([]plan.Problem, max(1, len(w.Problems)))}
-		if !s.scores[fn] {
-			train.Problems[0].Missing = []int{0}
-		}
-		training = append(training, train)
+		training = append(training, s.trainingOf(fn, len(w.Problems)))
 	}
 	return append(sets, training...), nil
+}
+
+// trainingOf counts a training as one unit, which its first problem stands for.
+func (s *survey) trainingOf(fn *config.ValueFn, problems int) plan.Work {
+	w := plan.Work{Stage: "train " + fn.Address(), Units: 1, Problems: make([]plan.Problem, max(1, problems))}
+	if !s.canScore[fn] {
+		w.Problems[0].Missing = []int{0}
+	}
+	return w
 }
 
 func (s *survey) labelsOf(ctx context.Context, fn *config.ValueFn, policy *plan.Policy) (w plan.Work, err error) {
@@ -52,16 +55,19 @@ func (s *survey) labelsOf(ctx context.Context, fn *config.ValueFn, policy *plan.
 			}
 			return set.Jobs()
 		})
-	w.Total = len(w.Problems) * block.Completions
+	w.Units = len(w.Problems) * block.Completions
 	return w, err
 }
 
 // searchWork returns the tasks that sample, and then the scoring of recorded text.
 func (s *survey) searchWork(ctx context.Context, policies policies) (all []plan.Work, _ error) {
 	for _, k := range s.tasks {
-		if k.recorded() && !slices.Contains(s.unread, k.column.Source()) {
-			s.readRecorded(k)
-		} else if !k.recorded() && (k.searcher == nil || s.searchers[k.searcher] != nil) {
+		switch {
+		case k.recorded():
+			if !slices.Contains(s.unread, k.column.Source()) {
+				s.readRecorded(k)
+			}
+		case k.searcher == nil || s.searchers[k.searcher] != nil: // or else its searcher is unchecked
 			w, err := s.searchOf(ctx, k, policies[k.generator])
 			if err != nil {
 				return nil, err
@@ -70,21 +76,29 @@ func (s *survey) searchWork(ctx context.Context, policies policies) (all []plan.
 		}
 	}
 	for _, fn := range without(s.blocks.ValueFns, func(fn *config.ValueFn) bool { return s.fns[fn] == nil }) {
-		scorings, err := s.scorings(fn)
+		w, err := s.scoringOf(fn)
 		if err != nil {
 			return nil, err
 		}
-		w := plan.Work{Stage: scoreStage(fn), Total: len(scorings)}
-		for _, c := range scorings {
-			if w.Problems = append(w.Problems, plan.Problem{Key: c.batch.Tree()}); !c.stored || !s.scores[fn] {
-				w.Problems[len(w.Problems)-1].Missing = []int{0}
-			}
-		}
-		if w.Total > 0 {
+		if w.Units > 0 {
 			all = append(all, w)
 		}
 	}
 	return all, nil
+}
+
+// scoringOf counts the recorded text of each problem as one unit.
+func (s *survey) scoringOf(fn *config.ValueFn) (plan.Work, error) {
+	scorings, err := s.scorings(fn)
+	w := plan.Work{Stage: scoreStage(fn), Units: len(scorings)}
+	for _, c := range scorings {
+		p := plan.Problem{Key: c.batch.Tree()}
+		if !c.stored || !s.canScore[fn] {
+			p.Missing = []int{0}
+		}
+		w.Problems = append(w.Problems, p)
+	}
+	return w, err
 }
 
 func (s *survey) searchOf(ctx context.Context, k task, policy *plan.Policy) (w plan.Work, err error) {
@@ -95,7 +109,7 @@ func (s *survey) searchOf(ctx context.Context, k task, policy *plan.Policy) (w p
 	}
 	units := w.Searcher.Shape().Units
 	w.Problems, err = s.lacking(ctx, k.generator, k.column.Source(), s.columnProblems(k.column), units, func(t *tree.Tree) ([]tree.Job, error) {
-		if k.valueFn != nil && !(s.scores[k.valueFn] && s.canRead(k.valueFn, k.generator)) {
+		if k.valueFn != nil && !(s.canScore[k.valueFn] && s.canRead(k.valueFn, k.generator)) {
 			return nil, plugin.ErrNotStored
 		}
 		method, err := s.method(k)
@@ -105,7 +119,7 @@ func (s *survey) searchOf(ctx context.Context, k task, policy *plan.Policy) (w p
 		_, jobs, err := method.Units(t)
 		return jobs, err
 	})
-	w.Total = len(w.Problems) * units
+	w.Units = len(w.Problems) * units
 	return w, err
 }
 
@@ -121,7 +135,7 @@ func (s *survey) lacking(ctx context.Context, g *config.Generator, d *config.Dat
 		if err != nil {
 			return nil, err
 		} else if t == nil {
-			lacks = append(lacks, plan.Problem{Key: store.Hash(g.Address(), p.Prompt), New: true, Missing: all})
+			lacks = append(lacks, plan.Problem{Key: store.Hash(g.Address(), p.Prompt), Unencoded: true, Missing: all})
 			continue
 		}
 		jobs, err := jobsOf(t)
@@ -137,31 +151,4 @@ func (s *survey) lacking(ctx context.Context, g *config.Generator, d *config.Dat
 		lacks = append(lacks, lack)
 	}
 	return lacks, nil
-}
-
-type policies map[*config.Generator]*plan.Policy
-
-func (s *survey) planPolicies() policies {
-	all := policies{}
-	for _, g := range s.blocks.Generators {
-		all[g] = &plan.Policy{Generator: g, Lengths: s.store.Lengths}
-		if policy := s.policies[g]; policy != nil {
-			all[g].Width = policy.Model.Width
-		}
-		layers, densest := map[int]bool{}, 0.0
-		for _, fn := range s.readersOf(g) {
-			layers[fn.Config.Layer], densest = true, max(densest, 1/float64(fn.Stride()))
-		}
-		all[g].States = float64(len(layers)) * densest
-	}
-	return all
-}
-
-// readersOf returns the value functions that read a generator's states.
-func (s *survey) readersOf(g *config.Generator) []*value.Fn {
-	return without(slices.Collect(maps.Values(s.fns)), func(fn *value.Fn) bool {
-		scores := slices.ContainsFunc(s.tasks, func(k task) bool { return k.generator == g && k.valueFn == fn.Config })
-		trains := fn.Config.Labels != nil && fn.Config.Labels.Generator == g
-		return !fn.Plugin.Needs().States || !scores && !trains
-	})
 }
