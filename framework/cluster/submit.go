@@ -103,9 +103,8 @@ func (s *submission) begin(ctx context.Context) (*chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	merged := true
 	for _, shard := range shards {
-		if merged = merged && shard.Merged; shard.Running {
+		if shard.Running {
 			return nil, fmt.Errorf("shard %d/%d is running on %s outside the queue; submit once it has ended", shard.Index, shard.Count, shard.Host)
 		}
 	}
@@ -117,7 +116,8 @@ func (s *submission) begin(ctx context.Context) (*chain, error) {
 		return nil, err
 	}
 	c := s.newChain(jobsFor(left))
-	if len(c.Jobs) == 1 && merged {
+	unmerged := slices.ContainsFunc(shards, func(s store.ShardStatus) bool { return !s.Merged })
+	if onlyPrints := len(c.Jobs) == 1; onlyPrints && !unmerged {
 		c.Jobs = nil
 	}
 	if err := os.Remove(s.path(c.Tables)); err != nil && !errors.Is(err, os.ErrNotExist) {

@@ -21,7 +21,7 @@ func environment(p config.Placement) (env []string) {
 		env = append(env, name+"="+p.Env[name])
 	}
 	if device := p.Device.String(); device != "" {
-		gpus, _ := narrow(p.Device)
+		gpus, _ := cudaNames(p.Device)
 		env = append(env, host.DeviceVariable+"="+device, config.VisibleDevices+"="+strings.Join(gpus, ","))
 	}
 	return env
@@ -29,14 +29,14 @@ func environment(p config.Placement) (env []string) {
 
 // checkDevice must wait until the plugin is to compute: all else also happens on machines with no GPU.
 func (in *Instance) checkDevice() error {
-	if _, err := narrow(in.placement.Device); err != nil && !in.remote {
+	if _, err := cudaNames(in.placement.Device); err != nil && !in.remote {
 		return in.block.Errorf("device", "%w", err)
 	}
 	return nil
 }
 
-// narrow returns the names by which CUDA knows a device's GPUs.
-func narrow(d config.Device) (names []string, _ error) {
+// cudaNames returns the names by which CUDA knows a device's GPUs.
+func cudaNames(d config.Device) (names []string, _ error) {
 	if d.GPUs == nil {
 		return nil, nil
 	}

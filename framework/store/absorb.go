@@ -24,7 +24,7 @@ func (f *file) absorb(from *file, tree Key) (grew, agreed bool, err error) {
 			if err != nil {
 				return err
 			}
-			for _, g := range after(segments, held[i]) {
+			for _, g := range dropTokens(segments, held[i]) {
 				if err := f.append(b, g); err != nil {
 					return err
 				}
@@ -84,8 +84,8 @@ func (f *file) tokens(b Branch) (tokens []int32, _ error) {
 	return tokens, err
 }
 
-// after returns segments without their first n tokens. Two runs may have cut one branch into other requests.
-func after(segments []Segment, n int) []Segment {
+// dropTokens returns segments without their first n tokens. Two runs may have cut one branch into other requests.
+func dropTokens(segments []Segment, n int) []Segment {
 	for len(segments) > 0 && len(segments[0].Tokens) <= n {
 		n, segments = n-len(segments[0].Tokens), segments[1:]
 	}

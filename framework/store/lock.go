@@ -17,8 +17,8 @@ const (
 	lockName = "lock"
 	hostName = "host" // of the last writer
 
-	// patience outlasts a command that only looks at a store.
-	patience = 30 * time.Second
+	// lockPatience outlasts a command that only looks at a store.
+	lockPatience = 30 * time.Second
 )
 
 // ErrBusy means that another run holds the store.
@@ -31,7 +31,7 @@ func lockToWrite(dir string) (*flock.Flock, error) {
 		shards, _ := unmerged(dir)
 		return beingWritten(dir) || slices.ContainsFunc(folders(dir, shards), beingWritten)
 	}
-	if err := acquire(dir, lock.TryLock, patience, hopeless); err != nil {
+	if err := acquire(dir, lock.TryLock, lockPatience, hopeless); err != nil {
 		return nil, err
 	}
 	host, _ := os.Hostname()

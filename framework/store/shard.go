@@ -116,7 +116,7 @@ func startShard(dir string, shard Shard) (*file, error) {
 // finishes one whose making was cut off, or takes in the log that a crash has left.
 func readBase(dir string) (*file, error) {
 	read := func() (*file, error) {
-		lock, err := lockToRead(dir, patience)
+		lock, err := lockToRead(dir, lockPatience)
 		if err != nil {
 			return nil, err
 		}
