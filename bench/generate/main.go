@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"slices"
@@ -21,6 +20,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"ivfx/bench/internal/harness"
 	"ivfx/framework/hub"
 	"ivfx/plugins/generators/llamacpp"
 	"ivfx/sdk"
@@ -50,6 +50,7 @@ A: 35 / 5 = 7. The answer is 7.
 `
 
 func main() {
+	defer harness.ExitOnFailure()
 	if len(os.Args) == 2 && os.Args[1] == "serve" {
 		sdk.Serve(llamacpp.Plugin())
 		return
@@ -78,28 +79,28 @@ func rate(tokens func() int) float64 {
 }
 
 func start(ctx context.Context) (*host.Process, *host.Generator) {
-	asset := must(hub.New(nil, nil).Model(ctx, *model))
-	process := must(host.Start(ctx, host.Command{Name: "llamacpp", Args: []string{must(os.Executable()), "serve"}, Log: os.Stderr}))
+	asset := harness.Must(hub.New(nil, nil).Model(ctx, *model))
+	process := harness.Must(host.Start(ctx, host.Command{Name: "llamacpp", Args: []string{harness.Must(os.Executable()), "serve"}, Log: os.Stderr}))
 	given := map[string]any{"model": sdk.File{Path: asset.Path, Digest: asset.Digest}}
-	check(json.Unmarshal([]byte(*settings), &given))
-	check(process.Configure(ctx, given))
-	return process, must(process.Generator(ctx))
+	harness.Check(json.Unmarshal([]byte(*settings), &given))
+	harness.Check(process.Configure(ctx, given))
+	return process, harness.Must(process.Generator(ctx))
 }
 
 func encode(ctx context.Context) (prompts [][]int32) {
 	process, generator := start(ctx)
 	defer process.Close()
-	for line := range strings.Lines(string(must(os.ReadFile(*questions)))) {
+	for line := range strings.Lines(string(harness.Must(os.ReadFile(*questions)))) {
 		if len(prompts) == *problems {
 			break
 		}
 		var record struct{ Question string }
-		check(json.Unmarshal([]byte(line), &record))
+		harness.Check(json.Unmarshal([]byte(line), &record))
 		prompt := sdk.Prompt{Form: sdk.Plain, Text: examples + "Q: " + record.Question + "\nA:"}
 		if *chat {
 			prompt = sdk.Prompt{Form: sdk.Chat, Text: record.Question}
 		}
-		prompts = append(prompts, must(generator.Encode(ctx, prompt)))
+		prompts = append(prompts, harness.Must(generator.Encode(ctx, prompt)))
 	}
 	return prompts
 }
@@ -132,32 +133,21 @@ func generate(ctx context.Context, prompts [][]int32, round uint64) int {
 			})
 		}
 	}
-	check(group.Wait())
+	harness.Check(group.Wait())
 	return int(generated.Load())
 }
 
 func runPeer(prompts [][]int32) (generated int) {
 	var input bytes.Buffer
 	for _, prompt := range prompts {
-		check(json.NewEncoder(&input).Encode(map[string]any{"tokens": prompt, "n": *n, "max": *maxTokens, "keep": true}))
+		harness.Check(json.NewEncoder(&input).Encode(map[string]any{"tokens": prompt, "n": *n, "max": *maxTokens, "keep": true}))
 	}
 	cmd := exec.Command("sh", "-c", *peer)
 	cmd.Stdin, cmd.Stderr = &input, os.Stderr
-	for line := range bytes.Lines(must(cmd.Output())) {
+	for line := range bytes.Lines(harness.Must(cmd.Output())) {
 		var sample struct{ Tokens []int32 }
-		check(json.Unmarshal(line, &sample))
+		harness.Check(json.Unmarshal(line, &sample))
 		generated += len(sample.Tokens)
 	}
 	return generated
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
 }

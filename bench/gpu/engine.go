@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"ivfx/bench/internal/harness"
 	"ivfx/plugins/generators/llamacpp"
 	"ivfx/sdk"
 )
@@ -22,7 +23,7 @@ func newGenerator(model, backend string) *llamacpp.Generator {
 	if backend == "cpu" {
 		g.CacheTokens = 2 * cells() // a GPU's is left to the engine, as a user would leave it
 	}
-	check(g.Check())
+	harness.Check(g.Check())
 	return g
 }
 
@@ -57,7 +58,7 @@ func generate(ctx context.Context, model string, layers []int) result {
 			}
 			group.Go(func() error { return g.Generate(ctx, request, s.add) })
 		}
-		check(group.Wait())
+		harness.Check(group.Wait())
 		for _, s := range samples {
 			made += len(s.Completion)
 		}

@@ -18,6 +18,7 @@ import (
 	"syscall"
 	"time"
 
+	"ivfx/bench/internal/harness"
 	"ivfx/sdk"
 )
 
@@ -60,31 +61,25 @@ var tasks = map[string]func(context.Context, task) result{
 }
 
 func main() {
+	defer harness.ExitOnFailure()
 	log.SetFlags(0)
 	flag.Parse()
 	if *library == "" || *backend == "" || shapes[*shapeName] == (shape{}) || *sequences < 1 || *sequences > 128 || *tokens < 1 {
 		flag.Usage()
 		os.Exit(1)
 	}
-	if err := run(); err != nil {
-		log.Fatal(err)
-	}
+	harness.Check(run())
 }
 
-func run() (err error) {
-	defer func() { // after the model's folder is removed
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
+func run() error {
 	if *inChild {
 		var t task
-		check(gob.NewDecoder(os.Stdin).Decode(&t))
+		harness.Check(gob.NewDecoder(os.Stdin).Decode(&t))
 		return gob.NewEncoder(os.Stdout).Encode(tasks[t.Kind](context.Background(), t))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	start, dir := time.Now(), must(os.MkdirTemp("", "ivfx-bench-"))
+	start, dir := time.Now(), harness.Must(os.MkdirTemp("", "ivfx-bench-"))
 	defer os.RemoveAll(dir)
 	model := makeModel(ctx, shapes[*shapeName], dir)
 	fmt.Printf("made the %s model in %.0f s; timing %d sequences of %d tokens\n", *shapeName, time.Since(start).Seconds(), *sequences, *tokens)
@@ -96,27 +91,16 @@ func run() (err error) {
 	states := delegate(ctx, task{Kind: "states", Model: model})
 	fmt.Printf("engine with states        %8.0f tokens/s, %.2f of raw, %.2f of the engine without\n", states.Rate, states.Rate/raw.Rate, states.Rate/plain.Rate)
 
-	err = compare(states.Samples, delegate(ctx, task{"reread", model, states.Samples}).Samples)
+	err := compare(states.Samples, delegate(ctx, task{"reread", model, states.Samples}).Samples)
 	fmt.Printf("took %.0f s\n", time.Since(start).Seconds())
 	return err
 }
 
 func delegate(ctx context.Context, t task) (r result) {
 	var input bytes.Buffer
-	check(gob.NewEncoder(&input).Encode(t))
-	child := exec.CommandContext(ctx, must(os.Executable()), append([]string{"-child"}, os.Args[1:]...)...)
+	harness.Check(gob.NewEncoder(&input).Encode(t))
+	child := exec.CommandContext(ctx, harness.Must(os.Executable()), append([]string{"-child"}, os.Args[1:]...)...)
 	child.Stdin, child.Stderr, child.Env = &input, os.Stderr, environment
-	check(gob.NewDecoder(bytes.NewReader(must(child.Output()))).Decode(&r))
+	harness.Check(gob.NewDecoder(bytes.NewReader(harness.Must(child.Output()))).Decode(&r))
 	return r
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
+	"ivfx/bench/internal/harness"
 	"ivfx/sdk"
 )
 
@@ -30,7 +31,7 @@ const logitSpread = 4
 // makeModel returns the GGUF file of a random model in BF16, which it leaves under dir.
 func makeModel(ctx context.Context, s shape, dir string) string {
 	folder := filepath.Join(dir, "published")
-	check(os.Mkdir(folder, 0o755))
+	harness.Check(os.Mkdir(folder, 0o755))
 	defer os.RemoveAll(folder)
 	for name, text := range map[string]string{
 		"generation_config.json": `{"eos_token_id": 0}`,
@@ -40,14 +41,14 @@ func makeModel(ctx context.Context, s shape, dir string) string {
 			"intermediate_size": %d, "num_attention_heads": %d, "num_key_value_heads": %d, "vocab_size": %d}`,
 			s.depth, s.width, s.inner, s.heads, s.kvHeads, s.vocabulary),
 	} {
-		check(os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
+		harness.Check(os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
 	}
-	file := must(os.Create(filepath.Join(folder, "model.safetensors")))
-	check(errors.Join(safetensors.SerializeToWriter(s.weights(), nil, file), file.Close()))
+	file := harness.Must(os.Create(filepath.Join(folder, "model.safetensors")))
+	harness.Check(errors.Join(safetensors.SerializeToWriter(s.weights(), nil, file), file.Close()))
 
-	check(os.Setenv("IVFX_CACHE", dir))
-	check(newGenerator(folder, "cpu").Fetch(ctx))
-	return must(filepath.Glob(filepath.Join(dir, "models", "*.gguf")))[0]
+	harness.Check(os.Setenv("IVFX_CACHE", dir))
+	harness.Check(newGenerator(folder, "cpu").Fetch(ctx))
+	return harness.Must(filepath.Glob(filepath.Join(dir, "models", "*.gguf")))[0]
 }
 
 // weights cuts every matrix from one run of noise, each at its own offset.
@@ -61,11 +62,11 @@ func (s shape) weights() map[string]safetensors.TensorView {
 		for _, d := range dimensions {
 			size *= d
 		}
-		weights[name] = must(safetensors.NewTensorView(safetensors.BF16, dimensions, pool[2*rng.IntN(slack):][:size]))
+		weights[name] = harness.Must(safetensors.NewTensorView(safetensors.BF16, dimensions, pool[2*rng.IntN(slack):][:size]))
 	}
 	norm := func(name string, gain float32) {
 		gains := sdk.NewVector(slices.Repeat([]float32{gain}, int(s.width)))
-		weights[name] = must(safetensors.NewTensorView(safetensors.BF16, []uint64{s.width}, gains))
+		weights[name] = harness.Must(safetensors.NewTensorView(safetensors.BF16, []uint64{s.width}, gains))
 	}
 
 	random("model.embed_tokens.weight", s.vocabulary, s.width)

@@ -8,33 +8,35 @@ import (
 	"time"
 
 	yzma "github.com/hybridgroup/yzma/pkg/llama"
+
+	"ivfx/bench/internal/harness"
 )
 
 // decodeRaw times llama.cpp alone, on one GPU: the engine's batches, with no callback and no sampling.
 func decodeRaw(ctx context.Context, t task) result {
 	runtime.LockOSThread()
-	must(newGenerator(t.Model, *backend).Model(ctx)) // loads llama.cpp, and hides the GPUs that are not ours
+	harness.Must(newGenerator(t.Model, *backend).Model(ctx)) // loads llama.cpp, and hides the GPUs that are not ours
 	modelParams, devices := yzma.ModelDefaultParams(), []yzma.GGMLBackendDevice{firstGPU(), 0}
-	check(modelParams.SetDevices(devices))
-	model := must(yzma.ModelLoadFromFile(t.Model, modelParams))
+	harness.Check(modelParams.SetDevices(devices))
+	model := harness.Must(yzma.ModelLoadFromFile(t.Model, modelParams))
 	runtime.KeepAlive(devices)
 
 	p := yzma.ContextDefaultParams()
 	p.NCtx, p.NSeqMax, p.KVUnified = uint32(cells()), uint32(*sequences), 1
 	p.NThreads = cmp.Or(int32(*threads), yzma.Threads())
 	p.NThreadsBatch = p.NThreads
-	decoder, batch := must(yzma.InitFromModel(model, p)), yzma.BatchInit(int32(max(*sequences, promptTokens)), 0, 1)
+	decoder, batch := harness.Must(yzma.InitFromModel(model, p)), yzma.BatchInit(int32(max(*sequences, promptTokens)), 0, 1)
 	decode := func() {
-		if code := must(yzma.Decode(decoder, batch)); code != 0 {
-			panic(fmt.Sprint("llama.cpp failed to decode, with code ", code))
+		if code := harness.Must(yzma.Decode(decoder, batch)); code != 0 {
+			harness.Check(fmt.Errorf("llama.cpp failed to decode, with code %d", code))
 		}
-		check(yzma.Synchronize(decoder))
+		harness.Check(yzma.Synchronize(decoder))
 		batch.Clear()
 	}
 	all := prompts()
 	for i, prompt := range all {
 		for position, token := range prompt[:promptTokens-1] {
-			check(batch.Add(yzma.Token(token), yzma.Pos(position), []yzma.SeqId{yzma.SeqId(i)}, false))
+			harness.Check(batch.Add(yzma.Token(token), yzma.Pos(position), []yzma.SeqId{yzma.SeqId(i)}, false))
 		}
 		decode()
 	}
@@ -44,7 +46,7 @@ func decodeRaw(ctx context.Context, t task) result {
 			start = time.Now()
 		}
 		for i, prompt := range all {
-			check(batch.Add(yzma.Token(prompt[step%promptTokens]), yzma.Pos(promptTokens-1+step), []yzma.SeqId{yzma.SeqId(i)}, true))
+			harness.Check(batch.Add(yzma.Token(prompt[step%promptTokens]), yzma.Pos(promptTokens-1+step), []yzma.SeqId{yzma.SeqId(i)}, true))
 		}
 		decode()
 	}

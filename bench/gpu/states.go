@@ -7,6 +7,7 @@ import (
 
 	"github.com/viterin/vek/vek32"
 
+	"ivfx/bench/internal/harness"
 	"ivfx/sdk"
 )
 
@@ -29,7 +30,7 @@ func rereadOnCPU(ctx context.Context, t task) (r result) {
 			}
 		}
 		var reread sample
-		check(g.Generate(ctx, request, reread.add))
+		harness.Check(g.Generate(ctx, request, reread.add))
 		r.Samples = append(r.Samples, reread)
 	}
 	return r

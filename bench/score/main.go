@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"log"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -23,6 +22,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"ivfx/bench/internal/harness"
 	"ivfx/framework/hub"
 	"ivfx/plugins/valuefns/prm"
 	"ivfx/sdk"
@@ -49,9 +49,9 @@ type result struct {
 }
 
 func main() {
+	defer harness.ExitOnFailure()
 	flag.Parse()
-	asset, err := hub.New(nil, nil).Model(context.Background(), *model)
-	check(err)
+	asset := harness.Must(hub.New(nil, nil).Model(context.Background(), *model))
 	rng := rand.New(rand.NewPCG(1, 2))
 	compare("pools", pools(rng), asset)
 	compare("search", search(rng), asset)
@@ -106,19 +106,16 @@ func score(calls [][]solution, model hub.Asset) (r result) {
 	v := prm.Plugin().Impl.(*prm.ValueFn)
 	v.Files = sdk.ModelFiles{Path: model.Path, Digest: model.Digest}
 	v.Template, v.Separator, v.Tag, v.Head, v.Tokens = "{problem}\n", "\n", "\n", "lm_head", []string{"+", "-"}
-	check(json.Unmarshal([]byte(*settings), v))
-	check(v.Check())
-	_, err := v.Score(context.Background(), []sdk.Prefix{{}})
-	check(err)
+	harness.Check(json.Unmarshal([]byte(*settings), v))
+	harness.Check(v.Check())
+	harness.Must(v.Score(context.Background(), []sdk.Prefix{{}}))
 	start := cpuTime()
 	for _, call := range calls {
 		var prefixes []sdk.Prefix
 		for _, s := range call {
 			prefixes = append(prefixes, sdk.Prefix{Problem: s.Problem, Text: []byte(strings.Join(s.Steps, "\n"))})
 		}
-		scores, err := v.Score(context.Background(), prefixes)
-		check(err)
-		for _, s := range scores {
+		for _, s := range harness.Must(v.Score(context.Background(), prefixes)) {
 			r.Values = append(r.Values, s.Value)
 		}
 	}
@@ -127,24 +124,15 @@ func score(calls [][]solution, model hub.Asset) (r result) {
 }
 
 func askPeer(calls [][]solution, model hub.Asset) (r result) {
-	input, err := json.Marshal(calls)
-	check(err)
+	input := harness.Must(json.Marshal(calls))
 	cmd := exec.Command("sh", "-c", *peer)
 	cmd.Env, cmd.Stdin, cmd.Stderr = append(os.Environ(), "MODEL="+model.Path), bytes.NewReader(input), os.Stderr
-	output, err := cmd.Output()
-	check(err)
-	check(json.Unmarshal(output, &r))
+	harness.Check(json.Unmarshal(harness.Must(cmd.Output()), &r))
 	return r
 }
 
 func cpuTime() time.Duration {
 	var usage syscall.Rusage
-	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	harness.Check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
 }

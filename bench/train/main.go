@@ -14,6 +14,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"ivfx/bench/internal/harness"
 	"ivfx/plugins/valuefns/ivf"
 	"ivfx/sdk"
 )
@@ -34,6 +35,7 @@ func (r result) String() string {
 }
 
 func main() {
+	defer harness.ExitOnFailure()
 	if len(os.Args) == 2 && os.Args[1] == "serve" {
 		sdk.Serve(ivf.Plugin())
 		return
@@ -57,15 +59,4 @@ func summary(ratios []float64) string {
 	last := len(ratios) - 1
 	median := stat.Mean(ratios[last/2:len(ratios)/2+1], nil)
 	return fmt.Sprintf("%.2f (%.2f to %.2f)", median, ratios[0], ratios[last])
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"ivfx/bench/internal/harness"
 	"ivfx/plugins/valuefns/ivf"
 	"ivfx/sdk"
 	"ivfx/sdk/host"
@@ -24,10 +25,10 @@ var peer string
 
 func trainPlugin(examples iter.Seq2[sdk.Example, error], seed int) result {
 	ctx, cpuBefore := context.Background(), cpuSeconds()
-	process := must(host.Start(ctx, host.Command{Name: "ivf", Args: []string{must(os.Executable()), "serve"}}))
-	check(process.Configure(ctx, map[string]any{"epochs": *epochs, "seed": seed}))
-	v, start := must(process.ValueFn(ctx)), time.Now()
-	trained := must(v.Train(ctx, sdk.Training{Source: source, Examples: examples}))
+	process := harness.Must(host.Start(ctx, host.Command{Name: "ivf", Args: []string{harness.Must(os.Executable()), "serve"}}))
+	harness.Check(process.Configure(ctx, map[string]any{"epochs": *epochs, "seed": seed}))
+	v, start := harness.Must(process.ValueFn(ctx)), time.Now()
+	trained := harness.Must(v.Train(ctx, sdk.Training{Source: source, Examples: examples}))
 	r := result{Wall: time.Since(start).Seconds(), Loss: math.Inf(1)}
 	process.Close()
 	r.CPU = cpuSeconds() - cpuBefore
@@ -41,7 +42,7 @@ func trainPlugin(examples iter.Seq2[sdk.Example, error], seed int) result {
 func cpuSeconds() (seconds float64) {
 	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
 		var usage syscall.Rusage
-		check(syscall.Getrusage(who, &usage))
+		harness.Check(syscall.Getrusage(who, &usage))
 		seconds += time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 	}
 	return seconds
@@ -49,25 +50,25 @@ func cpuSeconds() (seconds float64) {
 
 // trainPeer gives the peer the plugin's default settings, and then each example's labels and states.
 func trainPeer(examples iter.Seq2[sdk.Example, error], seed int) (r result) {
-	job := must(json.Marshal(map[string]any{
+	job := harness.Must(json.Marshal(map[string]any{
 		"defaults": ivf.Plugin().Impl, "epochs": *epochs, "seed": seed, "hold": *hold,
 		"shape": []int{*sequences, steps, width}, "held_out": *sequences / heldOutOneIn, "labelled": []int{cutStep, steps - 1},
 	}))
 	var output bytes.Buffer
 	cmd := exec.Command(*python, "-c", peer, string(job))
 	cmd.Stdout, cmd.Stderr = &output, os.Stderr
-	input := bufio.NewWriterSize(must(cmd.StdinPipe()), 1<<16)
-	check(cmd.Start())
+	input := bufio.NewWriterSize(harness.Must(cmd.StdinPipe()), 1<<16)
+	harness.Check(cmd.Start())
 	for e := range examples {
 		for _, label := range e.Labels {
-			check(binary.Write(input, binary.LittleEndian, float32(label.Value)))
+			harness.Check(binary.Write(input, binary.LittleEndian, float32(label.Value)))
 		}
 		for _, state := range e.States {
-			must(input.Write(state.Layers[0]))
+			harness.Must(input.Write(state.Layers[0]))
 		}
 	}
-	check(input.Flush())
-	check(cmd.Wait())
-	check(json.Unmarshal(output.Bytes(), &r))
+	harness.Check(input.Flush())
+	harness.Check(cmd.Wait())
+	harness.Check(json.Unmarshal(output.Bytes(), &r))
 	return r
 }
