@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"ivfx/bench/internal/harness"
 	"ivfx/framework/store"
 	"ivfx/sdk"
 )
@@ -33,6 +33,7 @@ var (
 )
 
 func main() {
+	defer harness.ExitOnFailure()
 	if len(os.Args) == 2 && os.Args[1] == "serve" {
 		sdk.Serve(sdk.Plugin{Type: "babbler", Revision: "1", Impl: &babbler{}})
 		return
@@ -40,11 +41,11 @@ func main() {
 	flag.Parse()
 	dir := *keep
 	if dir == "" {
-		dir = must(os.MkdirTemp("", "ivfx-core-"))
+		dir = harness.Must(os.MkdirTemp("", "ivfx-core-"))
 		defer os.RemoveAll(dir)
 	}
-	check(os.MkdirAll(dir, 0o777))
-	check(os.WriteFile(filepath.Join(dir, "paper.hcl"), experiment, 0o666))
+	harness.Check(os.MkdirAll(dir, 0o777))
+	harness.Check(os.WriteFile(filepath.Join(dir, "paper.hcl"), experiment, 0o666))
 	writeProblems(dir, "train", 1400)
 	writeProblems(dir, "test", 258)
 	first, again := run(dir), run(dir)
@@ -58,7 +59,7 @@ func writeProblems(dir, name string, all float64) {
 	for i := range max(1, int(*share*all+0.5)) {
 		fmt.Fprintf(&lines, `{"problem": "%s %d. %s", "answer": %d}`+"\n", name, i, strings.Repeat("Find the value. ", 30), gold)
 	}
-	check(os.WriteFile(filepath.Join(dir, name+".jsonl"), []byte(lines.String()), 0o666))
+	harness.Check(os.WriteFile(filepath.Join(dir, name+".jsonl"), []byte(lines.String()), 0o666))
 }
 
 type usage struct {
@@ -70,14 +71,14 @@ type usage struct {
 func run(dir string) usage {
 	var out strings.Builder
 	cmd := exec.Command(*ivfx, "run", dir, "--store", filepath.Join(dir, "store"), "--format", "json",
-		"--var", "babbler="+must(os.Executable()), "--var", fmt.Sprint("held_out=", max(1, int(*share*200))), "--var", fmt.Sprint("shorten=", *shorten))
+		"--var", "babbler="+harness.Must(os.Executable()), "--var", fmt.Sprint("held_out=", max(1, int(*share*200))), "--var", fmt.Sprint("shorten=", *shorten))
 	cmd.Stdout, cmd.Stderr = &out, os.Stderr
-	check(cmd.Start())
+	harness.Check(cmd.Start())
 	peak := make(chan uint64)
 	go func() { peak <- watchMemory(cmd.Process.Pid) }()
-	check(cmd.Wait())
+	harness.Check(cmd.Wait())
 	var report struct{ Usage usage }
-	check(json.Unmarshal([]byte(out.String()), &report))
+	harness.Check(json.Unmarshal([]byte(out.String()), &report))
 	report.Usage.peak = <-peak
 	return report.Usage
 }
@@ -91,18 +92,7 @@ func watchMemory(pid int) (peak uint64) {
 		if match == nil {
 			break
 		}
-		peak = must(strconv.ParseUint(string(match[1]), 10, 64)) << 10
+		peak = harness.Must(strconv.ParseUint(string(match[1]), 10, 64)) << 10
 	}
 	return peak
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
 }
