@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"text/tabwriter"
+
+	"ivfx/bench/internal/harness"
 )
 
 // A timing is what one side did in a round.
@@ -41,18 +43,12 @@ func against(r row, peer string, results []result) []result {
 	return slices.DeleteFunc(slices.Clone(results), func(x result) bool { return x.Row != r.name || x.Peer != peer })
 }
 
-// A spread is the median and the range of some figures.
-type spread struct{ median, least, most float64 }
-
-func (s spread) String() string { return fmt.Sprintf("%.3f (%.3f to %.3f)", s.median, s.least, s.most) }
-
-func spreadOf(results []result, figure func(result) float64) spread {
+func spreadOf(results []result, figure func(result) float64) harness.Spread {
 	var x []float64
 	for _, r := range results {
 		x = append(x, figure(r))
 	}
-	slices.Sort(x)
-	return spread{(x[(len(x)-1)/2] + x[len(x)/2]) / 2, x[0], x[len(x)-1]}
+	return harness.SpreadOf(x)
 }
 
 func corrected(r result) float64 { return r.Corrected }
@@ -63,7 +59,7 @@ func fasterPeer(r row, results []result) string {
 	for _, peer := range r.rivals() {
 		common = min(common, len(against(r, peer, results)))
 	}
-	lead := func(peer string) float64 { return spreadOf(against(r, peer, results)[:common], corrected).median }
+	lead := func(peer string) float64 { return spreadOf(against(r, peer, results)[:common], corrected).Median }
 	return slices.MinFunc(r.rivals(), func(a, b string) int { return cmp.Compare(lead(a), lead(b)) })
 }
 
@@ -80,18 +76,18 @@ func summarise(out io.Writer, chosen []row, results []result) {
 			}
 			medians := func(of func(result) timing) string {
 				return fmt.Sprintf("%.0f tokens in %.1f s",
-					spreadOf(own, func(x result) float64 { return float64(of(x).Tokens) }).median,
-					spreadOf(own, func(x result) float64 { return of(x).Seconds }).median)
+					spreadOf(own, func(x result) float64 { return float64(of(x).Tokens) }).Median,
+					spreadOf(own, func(x result) float64 { return of(x).Seconds }).Median)
 			}
 			note := ""
 			if peer == unscored {
-				note = fmt.Sprintf("scoring adds %.1f%%", 100/spreadOf(own, corrected).median-100)
+				note = fmt.Sprintf("scoring adds %.1f%%", 100/spreadOf(own, corrected).Median-100)
 			} else if len(r.rivals()) > 1 && peer == fasterPeer(r, results) {
 				note = "the faster peer"
 			}
 			fmt.Fprintf(w, "%s\t%s\t%d\t%s\t%s\t%s\t%s\t%s\n", r.name, peer, len(own),
 				medians(func(x result) timing { return x.Ours }), medians(func(x result) timing { return x.Theirs }),
-				spreadOf(own, func(x result) float64 { return x.Ratio }), spreadOf(own, corrected), note)
+				spreadOf(own, func(x result) float64 { return x.Ratio }).Text(3), spreadOf(own, corrected).Text(3), note)
 		}
 	}
 }

@@ -10,9 +10,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"slices"
-
-	"gonum.org/v1/gonum/stat"
 
 	"ivfx/bench/internal/harness"
 	"ivfx/plugins/valuefns/ivf"
@@ -51,12 +48,5 @@ func main() {
 		fmt.Printf("seed %d: ivfx %v; PyTorch %v\n", seed, ours, theirs)
 		wall, cpu = append(wall, theirs.Wall/ours.Wall), append(cpu, theirs.CPU/ours.CPU)
 	}
-	fmt.Printf("ivfx is %s times as fast by the clock, and %s by CPU time\n", summary(wall), summary(cpu))
-}
-
-func summary(ratios []float64) string {
-	slices.Sort(ratios)
-	last := len(ratios) - 1
-	median := stat.Mean(ratios[last/2:len(ratios)/2+1], nil)
-	return fmt.Sprintf("%.2f (%.2f to %.2f)", median, ratios[0], ratios[last])
+	fmt.Printf("ivfx is %s times as fast by the clock, and %s by CPU time\n", harness.SpreadOf(wall).Text(2), harness.SpreadOf(cpu).Text(2))
 }
