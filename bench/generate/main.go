@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -68,8 +67,9 @@ func main() {
 			ratios = append(ratios, ours/theirs)
 		}
 	}
-	if slices.Sort(ratios); len(ratios) > 0 {
-		fmt.Printf("median ratio %.2f, from %.2f to %.2f\n", ratios[len(ratios)/2], ratios[0], ratios[len(ratios)-1])
+	if len(ratios) > 0 {
+		s := harness.SpreadOf(ratios)
+		fmt.Printf("median ratio %.2f, from %.2f to %.2f\n", s.Median, s.Least, s.Most)
 	}
 }
 

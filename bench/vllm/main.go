@@ -12,10 +12,10 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
+	"ivfx/bench/internal/harness"
 	"ivfx/framework/hub"
 	"ivfx/sdk"
 )
@@ -85,8 +85,9 @@ func compare(ctx context.Context) error {
 		fmt.Println("offline:", theirs)
 		ratios = append(ratios, ours.rate()/theirs.rate())
 	}
-	if slices.Sort(ratios); len(ratios) > 0 {
-		fmt.Printf("median ratio %.3f, from %.3f to %.3f\n", ratios[len(ratios)/2], ratios[0], ratios[len(ratios)-1])
+	if len(ratios) > 0 {
+		s := harness.SpreadOf(ratios)
+		fmt.Printf("median ratio %.3f, from %.3f to %.3f\n", s.Median, s.Least, s.Most)
 	}
 	return nil
 }
