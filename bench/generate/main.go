@@ -38,16 +38,6 @@ var (
 	peer      = flag.String("peer", "", "a shell command to compare with")
 )
 
-const examples = `Q: A tray holds 14 buns. After 5 are eaten, how many buns are left?
-A: 14 - 5 = 9. The answer is 9.
-Q: Each van has 6 seats. How many seats are in 3 vans?
-A: 6 * 3 = 18. The answer is 18.
-Q: Lou read 13 pages today and 8 pages yesterday. How many pages is that?
-A: 13 + 8 = 21. The answer is 21.
-Q: 35 nails are shared among 5 builders. How many nails does each get?
-A: 35 / 5 = 7. The answer is 7.
-`
-
 func main() {
 	defer harness.ExitOnFailure()
 	if len(os.Args) == 2 && os.Args[1] == "serve" {
@@ -96,7 +86,7 @@ func encode(ctx context.Context) (prompts [][]int32) {
 		}
 		var record struct{ Question string }
 		harness.Check(json.Unmarshal([]byte(line), &record))
-		prompt := sdk.Prompt{Form: sdk.Plain, Text: examples + "Q: " + record.Question + "\nA:"}
+		prompt := sdk.Prompt{Form: sdk.Plain, Text: harness.FourShot(record.Question)}
 		if *chat {
 			prompt = sdk.Prompt{Form: sdk.Chat, Text: record.Question}
 		}

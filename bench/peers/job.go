@@ -6,18 +6,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-)
 
-// The four-shot prompt, and with it the policy, labels and searches, are the quickstart's.
-const examples = `Q: A tray holds 14 buns. After 5 are eaten, how many buns are left?
-A: 14 - 5 = 9. The answer is 9.
-Q: Each van has 6 seats. How many seats are in 3 vans?
-A: 6 * 3 = 18. The answer is 18.
-Q: Lou read 13 pages today and 8 pages yesterday. How many pages is that?
-A: 13 + 8 = 21. The answer is 21.
-Q: 35 nails are shared among 5 builders. How many nails does each get?
-A: 35 / 5 = 7. The answer is 7.
-`
+	"ivfx/bench/internal/harness"
+)
 
 // A job is one round of a row. experiment.hcl and job.py read the same files.
 type job struct {
@@ -57,6 +48,7 @@ type search struct {
 
 func modelRef() string { return "hf://HuggingFaceTB/SmolLM2-" + *model + "-Instruct" }
 
+// newJob has the quickstart's policy, labels and searches.
 func newJob(r row, seed int, test, train []problem) job {
 	j := job{
 		Task: r.task, Model: modelRef(), Seed: seed, test: test, train: train,
@@ -76,7 +68,7 @@ func (j job) prompts(problems []problem) (prompted []any) {
 		if j.Policy.Chat {
 			p.Text += ` Please think step-by-step and put your final answer within \boxed{}.`
 		} else {
-			p.Text = examples + "Q: " + p.Text + "\nA:"
+			p.Text = harness.FourShot(p.Text)
 		}
 		prompted = append(prompted, p)
 	}
