@@ -17,8 +17,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -109,7 +107,7 @@ func score(calls [][]solution, model hub.Asset) (r result) {
 	harness.Check(json.Unmarshal([]byte(*settings), v))
 	harness.Check(v.Check())
 	harness.Must(v.Score(context.Background(), []sdk.Prefix{{}}))
-	start := cpuTime()
+	start := harness.CPUSeconds()
 	for _, call := range calls {
 		var prefixes []sdk.Prefix
 		for _, s := range call {
@@ -119,7 +117,7 @@ func score(calls [][]solution, model hub.Asset) (r result) {
 			r.Values = append(r.Values, s.Value)
 		}
 	}
-	r.Seconds = (cpuTime() - start).Seconds()
+	r.Seconds = harness.CPUSeconds() - start
 	return r
 }
 
@@ -129,10 +127,4 @@ func askPeer(calls [][]solution, model hub.Asset) (r result) {
 	cmd.Env, cmd.Stdin, cmd.Stderr = append(os.Environ(), "MODEL="+model.Path), bytes.NewReader(input), os.Stderr
 	harness.Check(json.Unmarshal(harness.Must(cmd.Output()), &r))
 	return r
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	harness.Check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

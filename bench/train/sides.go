@@ -11,7 +11,6 @@ import (
 	"math"
 	"os"
 	"os/exec"
-	"syscall"
 	"time"
 
 	"ivfx/bench/internal/harness"
@@ -24,28 +23,18 @@ import (
 var peer string
 
 func trainPlugin(examples iter.Seq2[sdk.Example, error], seed int) result {
-	ctx, cpuBefore := context.Background(), cpuSeconds()
+	ctx, cpuBefore := context.Background(), harness.CPUSeconds()
 	process := harness.Must(host.Start(ctx, host.Command{Name: "ivf", Args: []string{harness.Must(os.Executable()), "serve"}}))
 	harness.Check(process.Configure(ctx, map[string]any{"epochs": *epochs, "seed": seed}))
 	v, start := harness.Must(process.ValueFn(ctx)), time.Now()
 	trained := harness.Must(v.Train(ctx, sdk.Training{Source: source, Examples: examples}))
 	r := result{Wall: time.Since(start).Seconds(), Loss: math.Inf(1)}
 	process.Close()
-	r.CPU = cpuSeconds() - cpuBefore
+	r.CPU = harness.CPUSeconds() - cpuBefore
 	for _, epoch := range trained.History {
 		r.Loss = min(r.Loss, epoch.Validation)
 	}
 	return r
-}
-
-// cpuSeconds counts this process and the children that have ended.
-func cpuSeconds() (seconds float64) {
-	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
-		var usage syscall.Rusage
-		harness.Check(syscall.Getrusage(who, &usage))
-		seconds += time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
-	}
-	return seconds
 }
 
 // trainPeer gives the peer the plugin's default settings, and then each example's labels and states.
