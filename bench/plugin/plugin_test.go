@@ -21,28 +21,22 @@ func inEachLanguage(b *testing.B, role string, measure func(*testing.B, *host.Pr
 				args = append(testenv.PythonSDK(b), "idle.py", role)
 			}
 			p, err := host.Start(b.Context(), host.Command{Name: role, Args: args})
-			check(b, err)
+			testenv.Check(b, err)
 			defer p.Close()
-			check(b, p.Configure(b.Context(), map[string]any{}))
+			testenv.Check(b, p.Configure(b.Context(), map[string]any{}))
 			measure(b, p)
 		})
-	}
-}
-
-func check(b *testing.B, err error) {
-	if err != nil {
-		b.Fatal(err)
 	}
 }
 
 func score(prefixes []sdk.Prefix) func(*testing.B, *host.Process) {
 	return func(b *testing.B, p *host.Process) {
 		fn, err := p.ValueFn(b.Context())
-		check(b, err)
+		testenv.Check(b, err)
 		b.SetBytes(int64(len(prefixes) * len(prefixes[0].States) * stateBytes))
 		for b.Loop() {
 			_, err := fn.Score(b.Context(), prefixes)
-			check(b, err)
+			testenv.Check(b, err)
 		}
 	}
 }
@@ -68,7 +62,7 @@ func BenchmarkStatesToScore(b *testing.B) {
 func BenchmarkStatesToTrain(b *testing.B) {
 	inEachLanguage(b, "scorer", func(b *testing.B, p *host.Process) {
 		fn, err := p.ValueFn(b.Context())
-		check(b, err)
+		testenv.Check(b, err)
 		const examples = 200
 		example := sdk.Example{Prefix: longPrefix()}
 		b.SetBytes(int64(examples * len(example.States) * stateBytes))
@@ -77,7 +71,7 @@ func BenchmarkStatesToTrain(b *testing.B) {
 				for i := 0; i < examples && yield(example, nil); i++ {
 				}
 			}})
-			check(b, err)
+			testenv.Check(b, err)
 		}
 	})
 }
@@ -86,14 +80,14 @@ func BenchmarkStatesToTrain(b *testing.B) {
 func BenchmarkStatesFromAGenerator(b *testing.B) {
 	inEachLanguage(b, "emitter", func(b *testing.B, p *host.Process) {
 		g, err := p.Generator(b.Context())
-		check(b, err)
+		testenv.Check(b, err)
 		request := sdk.Request{MaxTokens: sdk.MaxRequestTokens, Layers: []int{1}}
 		for i := range request.MaxTokens {
 			request.Positions = append(request.Positions, i+1)
 		}
 		b.SetBytes(sdk.MaxRequestTokens * stateBytes)
 		for b.Loop() {
-			check(b, g.Generate(b.Context(), request, func([]sdk.Token) error { return nil }))
+			testenv.Check(b, g.Generate(b.Context(), request, func([]sdk.Token) error { return nil }))
 		}
 	})
 }

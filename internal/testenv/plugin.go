@@ -1,7 +1,6 @@
 package testenv
 
 import (
-	"strings"
 	"testing"
 
 	"ivfx/sdk/host"
@@ -16,14 +15,4 @@ func StartPlugin(t testing.TB, c host.Command) *host.Process {
 	}
 	t.Cleanup(p.Close)
 	return p
-}
-
-// WantError fails the test for each phrase that err does not hold.
-func WantError(t testing.TB, err error, phrases ...string) {
-	t.Helper()
-	for _, phrase := range phrases {
-		if err == nil || !strings.Contains(err.Error(), phrase) {
-			t.Errorf("got %v, want %q", err, phrase)
-		}
-	}
 }

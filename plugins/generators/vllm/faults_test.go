@@ -19,20 +19,6 @@ import (
 	"ivfx/sdk"
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, phrase string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), phrase) {
-		t.Errorf("got %v, want %q", err, phrase)
-	}
-}
-
 // mock serves SmolLM2 with a context of 100. Its module's report may be empty.
 func mock(t *testing.T, report, completion string) string {
 	replies := map[string]string{
@@ -61,7 +47,7 @@ func TestWhatCannotBeServedIsRefused(t *testing.T) {
 	layers := func(layers ...int) func(*sdk.Request) { return func(r *sdk.Request) { r.Layers = layers } }
 	shared := connect(t, testenv.SmolLM2(t))
 	model, err := shared.open()
-	check(t, err)
+	testenv.Check(t, err)
 	for _, c := range []struct {
 		report, completion string
 		change             func(*sdk.Request)
@@ -91,7 +77,7 @@ func TestWhatCannotBeServedIsRefused(t *testing.T) {
 			c.change(&r)
 		}
 		_, err := generate(t.Context(), g, r)
-		wantError(t, err, c.want)
+		testenv.WantError(t, err, c.want)
 	}
 
 	shared.URLs = []string{mock(t, "", good)}
@@ -112,10 +98,10 @@ func TestSettingsAreChecked(t *testing.T) {
 		"wait must":                    func(g *Generator) { g.Wait = 0 },
 	} {
 		g := connect(t, "", "http://127.0.0.1:8000")
-		check(t, g.Check())
+		testenv.Check(t, g.Check())
 		change(g)
 		err := g.Check()
-		wantError(t, err, want)
+		testenv.WantError(t, err, want)
 		if _, blames := errors.AsType[*sdk.SettingError](err); !blames || strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %#v", err)
 		}
@@ -134,9 +120,9 @@ func TestTheModuleIsLoadedOnlyForStates(t *testing.T) {
 		t.Errorf("got %q and %v", command, err)
 	}
 	_, err := launch([]int{3}, "--tensor_parallel_size=2")
-	wantError(t, err, "under tensor or pipeline parallelism")
+	testenv.WantError(t, err, "under tensor or pipeline parallelism")
 	_, err = launch([]int{3}, "--additional-config", "{}")
-	wantError(t, err, "needs vLLM's --additional-config")
+	testenv.WantError(t, err, "needs vLLM's --additional-config")
 }
 
 func TestTheHostHoldsAboutFourMillionTokensForEachServer(t *testing.T) {
@@ -170,7 +156,7 @@ func TestAPaddedSentencePieceModelNeedsNoTokenizerOnItsServer(t *testing.T) {
 		g := connect(t, folder)
 		g.Command = []string{"sh", "-c", `echo "$@"`, "vllm"}
 		_, err = generate(t.Context(), g, r)
-		if wantError(t, err, "--model"); strings.Contains(fmt.Sprint(err), noTokenizer) != padded {
+		if testenv.WantError(t, err, "--model"); strings.Contains(fmt.Sprint(err), noTokenizer) != padded {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -179,7 +165,7 @@ func TestAPaddedSentencePieceModelNeedsNoTokenizerOnItsServer(t *testing.T) {
 func TestTheShellReadsThePrintedCommand(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "it's a $folder")
 	command, err := WriteModule(folder, "a/b", []int{20, 15})
-	check(t, err)
+	testenv.Check(t, err)
 	got, err := exec.Command("sh", "-c", `vllm() { ls "$PYTHONPATH"; printf '%s\n' "$@"; }; `+command).Output()
 	want := strings.Join(append([]string{module.FileName, "serve", "a/b"}, module.Flags([]int{15, 20})...), "\n") + "\n"
 	if string(got) != want {

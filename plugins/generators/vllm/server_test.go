@@ -32,7 +32,7 @@ func TestOnARealServer(t *testing.T) {
 	testenv.VLLMPython(t)
 	folder, modules, layers := testenv.TinyModels(t)["qwen2"], t.TempDir(), []int{1, 2, 3, 4}
 	_, err := WriteModule(modules, folder, layers)
-	check(t, err)
+	testenv.Check(t, err)
 	t.Setenv("VLLM_API_KEY", "a-key-for-tests")
 	url := testenv.StartVLLM(t, folder, []string{"PYTHONPATH=" + modules},
 		append(module.Flags(layers), "--dtype", "float32", "--enable-prompt-tokens-details", "--override-generation-config", hostile)...)
@@ -50,7 +50,7 @@ func TestOnARealServer(t *testing.T) {
 	})
 	t.Run("its precision must be declared", func(t *testing.T) {
 		_, err := generate(t.Context(), connect(t, folder, url), greedy(4))
-		wantError(t, err, `set precision = "float32"`)
+		testenv.WantError(t, err, `set precision = "float32"`)
 	})
 }
 
@@ -58,7 +58,7 @@ func matchesTransformers(t *testing.T, g *Generator) {
 	r := greedy(60) // past the server's max_new_tokens
 	r.Prefix, r.Layers, r.Positions = []int32{40, 41, 42}, []int{4, 2}, []int{4, 5, 27, 28, 40}
 	tokens, err := generate(t.Context(), g, r)
-	check(t, err)
+	testenv.Check(t, err)
 	if len(tokens) != r.MaxTokens {
 		t.Fatalf("got %d tokens of %d", len(tokens), r.MaxTokens)
 	}
@@ -67,7 +67,7 @@ func matchesTransformers(t *testing.T, g *Generator) {
 		again.Prefix = append(again.Prefix, token.ID)
 	}
 	reread, err := generate(t.Context(), g, again)
-	check(t, err)
+	testenv.Check(t, err)
 
 	sequence := testenv.Sequence{Tokens: slices.Concat(r.Prompt, again.Prefix), Layers: r.Layers}
 	want := testenv.Oracle(t, testenv.Query{Folder: g.Files.Path, Sequences: []testenv.Sequence{sequence}})[0].Sequences[0]

@@ -24,9 +24,9 @@ import (
 func foreignGGUF(t *testing.T, model string, renames ...string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "model.gguf")
-	check(t, gguf.Convert(gguf.Source{Folder: testenv.TinyModels(t)[model]}, path))
+	testenv.Check(t, gguf.Convert(gguf.Source{Folder: testenv.TinyModels(t)[model]}, path))
 	data, err := os.ReadFile(path)
-	check(t, err)
+	testenv.Check(t, err)
 	key := func(name string) []byte {
 		return append(binary.LittleEndian.AppendUint64(nil, uint64(len(name))), name...)
 	}
@@ -34,7 +34,7 @@ func foreignGGUF(t *testing.T, model string, renames ...string) string {
 		data = bytes.Replace(data, key(pair[0]), key(pair[1]), 1)
 	}
 	data = bytes.ReplaceAll(data, []byte("ivfx."), []byte("none."))
-	check(t, os.WriteFile(path, data, 0o644))
+	testenv.Check(t, os.WriteFile(path, data, 0o644))
 	return path
 }
 
@@ -44,7 +44,7 @@ func emptyCache(t *testing.T) func() []string {
 	t.Setenv("IVFX_CACHE", cache)
 	return func() []string {
 		paths, err := filepath.Glob(filepath.Join(cache, "models", "*"))
-		check(t, err)
+		testenv.Check(t, err)
 		return slices.DeleteFunc(paths, func(path string) bool { return filepath.Ext(path) == ".lock" })
 	}
 }
@@ -84,7 +84,7 @@ func TestGGUFIsQuantisedOnlyIfItMustAndCanBe(t *testing.T) {
 	open(t, quantised, "q8_0")
 	open(t, quantised, "")
 	_, err := Open(t.Context(), options(quantised, "q4_0"))
-	wantError(t, err, "already quantised to Q8_0")
+	testenv.WantError(t, err, "already quantised to Q8_0")
 	if len(listCache()) != 1 {
 		t.Errorf("the cache holds %v, want one file", listCache())
 	}
@@ -101,7 +101,7 @@ func TestFolderIsConvertedOncePerDigestAndPrecision(t *testing.T) {
 	moved := options(tiny["llama"], "q4_0")
 	moved.Files.Path = t.TempDir() // empty, so only the cache can serve it
 	m, err := Open(t.Context(), moved)
-	check(t, err)
+	testenv.Check(t, err)
 	defer m.Close()
 	if got := yzma.ModelFtype(m.Handle()); got != yzma.FtypeMostlyQ4_0 {
 		t.Errorf("q4_0 gave %s", yzma.FtypeName(got))
@@ -145,7 +145,7 @@ func TestFailedBuildLeavesNothingAndWaitersCanGiveUp(t *testing.T) {
 		}
 		return errors.Join(os.WriteFile(out, []byte("half"), 0o644), errors.New("the disk is full"))
 	})
-	wantError(t, err, "the disk is full")
+	testenv.WantError(t, err, "the disk is full")
 	if len(listCache()) != 0 {
 		t.Errorf("the cache holds %v", listCache())
 	}
@@ -153,7 +153,7 @@ func TestFailedBuildLeavesNothingAndWaitersCanGiveUp(t *testing.T) {
 
 func TestBadModelsAreRefused(t *testing.T) {
 	empty, text := t.TempDir(), filepath.Join(t.TempDir(), "notes.gguf")
-	check(t, os.WriteFile(text, []byte("not a model at all"), 0o644))
+	testenv.Check(t, os.WriteFile(text, []byte("not a model at all"), 0o644))
 	for _, c := range []struct {
 		options Options
 		phrase  string
@@ -166,7 +166,7 @@ func TestBadModelsAreRefused(t *testing.T) {
 		{Options{Files: sdk.ModelFiles{Path: empty}}, "no digest"},
 	} {
 		_, err := Open(t.Context(), c.options)
-		wantError(t, err, c.phrase)
+		testenv.WantError(t, err, c.phrase)
 	}
 }
 
@@ -175,5 +175,5 @@ func TestBidirectionalModelIsRefused(t *testing.T) {
 		"tokenizer.ggml.add_bos_token", "qwen3.attention.causal", // which is false
 		gguf.KeyEndTokens, gguf.KeyEndTokens+"......")
 	_, err := Open(t.Context(), options(path, ""))
-	wantError(t, err, "cannot fork")
+	testenv.WantError(t, err, "cannot fork")
 }

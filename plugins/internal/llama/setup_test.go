@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	yzma "github.com/hybridgroup/yzma/pkg/llama"
@@ -25,29 +24,15 @@ func options(path, precision string) Options {
 func open(t *testing.T, path, precision string) *Model {
 	t.Helper()
 	m, err := Open(t.Context(), options(path, precision))
-	check(t, err)
+	testenv.Check(t, err)
 	t.Cleanup(m.Close)
 	return m
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, phrase string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), phrase) {
-		t.Errorf("got error %v, want one with %q", err, phrase)
-	}
 }
 
 func encode(t *testing.T, m *Model, form sdk.Form, text string) []int32 {
 	t.Helper()
 	ids, err := m.Encode(sdk.Prompt{Form: form, Text: text})
-	check(t, err)
+	testenv.Check(t, err)
 	return ids
 }
 
@@ -55,16 +40,16 @@ func encode(t *testing.T, m *Model, form sdk.Form, text string) []int32 {
 func variant(t *testing.T, model, file, patch string) string {
 	t.Helper()
 	folder := t.TempDir()
-	check(t, os.CopyFS(folder, os.DirFS(testenv.TinyModels(t)[model])))
+	testenv.Check(t, os.CopyFS(folder, os.DirFS(testenv.TinyModels(t)[model])))
 	path := filepath.Join(folder, file)
 	text, err := os.ReadFile(path)
-	check(t, err)
+	testenv.Check(t, err)
 	var keys map[string]json.RawMessage
-	check(t, json.Unmarshal(text, &keys))
-	check(t, json.Unmarshal([]byte(patch), &keys))
+	testenv.Check(t, json.Unmarshal(text, &keys))
+	testenv.Check(t, json.Unmarshal([]byte(patch), &keys))
 	text, err = json.Marshal(keys)
-	check(t, err)
-	check(t, os.WriteFile(path, text, 0o644))
+	testenv.Check(t, err)
+	testenv.Check(t, os.WriteFile(path, text, 0o644))
 	return folder
 }
 
@@ -72,7 +57,7 @@ func variant(t *testing.T, model, file, patch string) string {
 func withTemplate(t *testing.T, template string) string {
 	t.Helper()
 	folder := variant(t, "llama", "config.json", "{}")
-	check(t, os.WriteFile(filepath.Join(folder, "chat_template.jinja"), []byte(template), 0o644))
+	testenv.Check(t, os.WriteFile(filepath.Join(folder, "chat_template.jinja"), []byte(template), 0o644))
 	return folder
 }
 
@@ -82,7 +67,7 @@ func lastLogits(t *testing.T, m *Model, ids []int32) []float32 {
 	params := yzma.ContextDefaultParams()
 	params.NCtx, params.NThreads, params.NThreadsBatch = 512, 1, 1
 	ctx, err := yzma.InitFromModel(m.Handle(), params)
-	check(t, err)
+	testenv.Check(t, err)
 	defer yzma.Free(ctx)
 	batch := yzma.BatchInit(int32(len(ids)), 0, 1)
 	defer yzma.BatchFree(batch)
@@ -93,6 +78,6 @@ func lastLogits(t *testing.T, m *Model, ids []int32) []float32 {
 		t.Fatalf("decoding gave %d, %v: %s", code, err, llamalib.LastErrors())
 	}
 	logits, err := yzma.GetLogitsIth(ctx, -1, m.VocabSize())
-	check(t, err)
+	testenv.Check(t, err)
 	return append([]float32(nil), logits...)
 }

@@ -66,12 +66,12 @@ func spacedTemplate() string {
 func halved(t *testing.T, model string) string {
 	folder := variant(t, model, "config.json", `{"dtype": "float16"}`)
 	shards, err := filepath.Glob(filepath.Join(folder, "*.safetensors"))
-	check(t, err)
+	testenv.Check(t, err)
 	for _, shard := range shards {
 		data, err := os.ReadFile(shard)
-		check(t, err)
+		testenv.Check(t, err)
 		file, err := safetensors.Deserialize(data)
-		check(t, err)
+		testenv.Check(t, err)
 		tensors := map[string]safetensors.TensorView{}
 		for _, tensor := range file.Tensors() {
 			var halves []byte
@@ -80,11 +80,11 @@ func halved(t *testing.T, model string) string {
 				halves = binary.LittleEndian.AppendUint16(halves, uint16(bits>>16&0x8000|bits>>13&0x7fff))
 			}
 			tensors[tensor.Name], err = safetensors.NewTensorView(safetensors.F16, tensor.TensorView.Shape(), halves)
-			check(t, err)
+			testenv.Check(t, err)
 		}
 		data, err = safetensors.Serialize(tensors, map[string]string{"format": "pt"})
-		check(t, err)
-		check(t, os.WriteFile(shard, data, 0o644))
+		testenv.Check(t, err)
+		testenv.Check(t, os.WriteFile(shard, data, 0o644))
 	}
 	return folder
 }
@@ -92,7 +92,7 @@ func halved(t *testing.T, model string) string {
 // compareTokenizer holds the tokenizer that other engines use to transformers' ids, and to llama.cpp's bytes.
 func compareTokenizer(t *testing.T, m *Model, query testenv.Query, want [][]int32) {
 	plain, err := tokenizer.Open(gguf.Source{Folder: query.Folder})
-	check(t, err)
+	testenv.Check(t, err)
 	info := plain.Info()
 	info.Context = plain.ConvertedContext()
 	if info != m.Info() {

@@ -71,7 +71,7 @@ func TestForeignGGUFIsTokenisedAsLlamaCppDoes(t *testing.T) {
 		path := foreignGGUF(t, name)
 		m := open(t, path, "")
 		reference, err := yzma.ModelLoadFromFile(path, yzma.ModelDefaultParams())
-		check(t, err)
+		testenv.Check(t, err)
 		defer yzma.ModelFree(reference)
 		for _, prompt := range prompts() {
 			got, want := encode(t, m, sdk.Plain, prompt.Text), yzma.Tokenize(yzma.ModelGetVocab(reference), prompt.Text, true, true)
@@ -100,14 +100,14 @@ func TestBadTemplateStopsOnlyChat(t *testing.T) {
 	} {
 		m := open(t, withTemplate(t, template), "")
 		_, err := m.Encode(sdk.Prompt{Text: "hello"})
-		wantError(t, err, phrase)
+		testenv.WantError(t, err, phrase)
 		encode(t, m, sdk.Plain, "hello")
 	}
 }
 
 func TestInvalidUTF8IsRefused(t *testing.T) {
 	_, err := open(t, testenv.SmolLM2(t), "q8_0").Encode(sdk.Prompt{Form: sdk.Plain, Text: "caf\xe9"})
-	wantError(t, err, "not valid UTF-8")
+	testenv.WantError(t, err, "not valid UTF-8")
 }
 
 func TestConcurrentEncodingGivesTheSameIDs(t *testing.T) {

@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"ivfx/internal/testenv"
 )
 
 // archiveOf builds a .tar.gz from entries written "name" or "name -> target".
@@ -104,7 +106,7 @@ func TestFailureSaysWhatWasTried(t *testing.T) {
 		sourceOf("first", nil, errors.New("unreachable")),
 		sourceOf("second", archiveOf(t, "libllama.so"), nil),
 	})
-	wantError(t, err, "first: unreachable", "second, in ", "no libggml-base", libraryVariable)
+	testenv.WantError(t, err, "first: unreachable", "second, in ", "no libggml-base", libraryVariable)
 }
 
 func TestCacheComesBeforeAnyDownload(t *testing.T) {

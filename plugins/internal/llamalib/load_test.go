@@ -12,6 +12,8 @@ import (
 
 	"github.com/ebitengine/purego"
 	"github.com/hybridgroup/yzma/pkg/llama"
+
+	"ivfx/internal/testenv"
 )
 
 // realLibrary loads llama.cpp and returns its folder. It prefers npm, where there is one, so that
@@ -43,21 +45,12 @@ func inNewProcess(t *testing.T) bool {
 	return false
 }
 
-func wantError(t *testing.T, err error, phrases ...string) {
-	t.Helper()
-	for _, phrase := range phrases {
-		if err == nil || !strings.Contains(err.Error(), phrase) {
-			t.Errorf("got error %v, want one with %q", err, phrase)
-		}
-	}
-}
-
 func TestLoadedLibraryWorksSilently(t *testing.T) {
 	if !inNewProcess(t) {
 		return
 	}
 	_, err := Symbol("ggml_nbytes")
-	wantError(t, err, "not loaded")
+	testenv.WantError(t, err, "not loaded")
 	t.Setenv(libraryVariable, os.Getenv("REAL_LIBRARY"))
 	if err := Load(t.Context(), ""); err != nil {
 		t.Fatal(err)
@@ -69,7 +62,7 @@ func TestLoadedLibraryWorksSilently(t *testing.T) {
 		}
 	}
 	_, err = Symbol("ggml_absent")
-	wantError(t, err, "ggml_absent")
+	testenv.WantError(t, err, "ggml_absent")
 
 	var getenv func(string) string
 	purego.RegisterLibFunc(&getenv, purego.RTLD_DEFAULT, "getenv")
@@ -91,7 +84,7 @@ func TestProcessKeepsOneLibrary(t *testing.T) {
 	if err := errors.Join(Load(t.Context(), dir), Load(t.Context(), "")); err != nil {
 		t.Error(err)
 	}
-	wantError(t, Load(t.Context(), t.TempDir()), "already has", dir)
+	testenv.WantError(t, Load(t.Context(), t.TempDir()), "already has", dir)
 }
 
 func TestNamedFolderMustWork(t *testing.T) {
@@ -99,8 +92,8 @@ func TestNamedFolderMustWork(t *testing.T) {
 		return
 	}
 	dir := t.TempDir()
-	wantError(t, Load(t.Context(), dir), dir, "no libggml-base", "v0.9.0")
-	wantError(t, Load(t.Context(), filepath.Join(dir, "absent")), "no such file")
+	testenv.WantError(t, Load(t.Context(), dir), dir, "no libggml-base", "v0.9.0")
+	testenv.WantError(t, Load(t.Context(), filepath.Join(dir, "absent")), "no such file")
 
 	// A real library under the wrong name stands for a build too old to tell its version.
 	ggml, err := findPart(os.Getenv("REAL_LIBRARY"), "ggml-base")
@@ -112,7 +105,7 @@ func TestNamedFolderMustWork(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	wantError(t, Load(t.Context(), dir), "its version is unknown")
+	testenv.WantError(t, Load(t.Context(), dir), "its version is unknown")
 	if err := Load(t.Context(), os.Getenv("REAL_LIBRARY")); err != nil {
 		t.Errorf("after failures: %v", err)
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"ivfx/internal/testenv"
 )
 
 func digestOf(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
@@ -42,7 +44,7 @@ func TestReleaseIsVerifiedThroughItsManifest(t *testing.T) {
 		"404":                          {site.URL + "/elsewhere", digestOf(manifest), "ubuntu-x64"},
 	} {
 		_, err := r.download(t.Context())
-		wantError(t, err, want)
+		testenv.WantError(t, err, want)
 	}
 }
 
@@ -51,7 +53,7 @@ func TestNpmPackageIsVerified(t *testing.T) {
 	t.Setenv("PATH", bin)
 	p := npmPackage{"llama@1", digestOf("genuine")}
 	_, err := p.download(t.Context())
-	wantError(t, err, "npm is not installed")
+	testenv.WantError(t, err, "npm is not installed")
 
 	for script, want := range map[string]string{
 		"printf altered > llama-1.tgz": "llama@1 has SHA-256",
@@ -62,7 +64,7 @@ func TestNpmPackageIsVerified(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err := p.download(t.Context())
-		wantError(t, err, want)
+		testenv.WantError(t, err, want)
 	}
 }
 

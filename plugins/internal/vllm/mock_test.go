@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"ivfx/internal/testenv"
 )
 
 // A mock is a server that answers a POST with its label, unless a fault takes the request first.
@@ -72,14 +74,14 @@ var commit = strings.Repeat("a", 40)
 // quick returns options for org/Tiny, as it lies in the Hugging Face cache.
 func quick(t *testing.T) Options {
 	folder := filepath.Join(t.TempDir(), "models--org--Tiny", "snapshots", commit)
-	check(t, os.MkdirAll(folder, 0o755))
-	check(t, os.WriteFile(filepath.Join(folder, "config.json"), []byte(`{"torch_dtype": "bfloat16", "hidden_size": 8}`), 0o644))
+	testenv.Check(t, os.MkdirAll(folder, 0o755))
+	testenv.Check(t, os.WriteFile(filepath.Join(folder, "config.json"), []byte(`{"torch_dtype": "bfloat16", "hidden_size": 8}`), 0o644))
 	return Options{Model: folder, pace: pace{retry: time.Millisecond, check: 10 * time.Millisecond, answer: time.Minute, stall: time.Minute}}
 }
 
 func connect(t *testing.T, o Options, urls ...string) *Pool {
 	p, err := Connect(urls, o)
-	check(t, err)
+	testenv.Check(t, err)
 	t.Cleanup(p.Close)
 	return p
 }
@@ -87,13 +89,6 @@ func connect(t *testing.T, o Options, urls ...string) *Pool {
 func post(ctx context.Context, p *Pool, key uint64) (label string, err error) {
 	err = p.Post(ctx, Call{Path: "/v1/work", Key: key, Body: func(Served) (any, error) { return 1, nil }}, &label)
 	return label, err
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // wantError wants none for an empty phrase.

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"ivfx/internal/testenv"
 )
 
 const counters = `vllm:generation_tokens_total{engine="0",model_name="m"} 7.0
@@ -28,7 +30,7 @@ func TestCallsFailOverAndAServerComesBack(t *testing.T) {
 			p, key := connect(t, o, serve(t, a), serve(t, b)), uint64(0)
 			reaches := func(want string) bool {
 				label, err := post(t.Context(), p, key)
-				check(t, err)
+				testenv.Check(t, err)
 				return label == want
 			}
 			eventually(t, "both servers take calls", func() bool { key++; return reaches("b") })
@@ -136,7 +138,7 @@ func TestOnlyTheBlocksModelIsAccepted(t *testing.T) {
 		wantError(t, err, c.want)
 	}
 	ours, theirs := filepath.Join(t.TempDir(), "final"), filepath.Join(t.TempDir(), "final")
-	check(t, errors.Join(os.Mkdir(ours, 0o755), os.Mkdir(theirs, 0o755)))
+	testenv.Check(t, errors.Join(os.Mkdir(ours, 0o755), os.Mkdir(theirs, 0o755)))
 	if !sameModel(ours, ours) || !sameModel("/on/another/machine/final", ours) || sameModel(theirs, ours) {
 		t.Error("local folders are misjudged")
 	}
@@ -145,7 +147,7 @@ func TestOnlyTheBlocksModelIsAccepted(t *testing.T) {
 func TestMetricsSizeTheCacheAndShowProgress(t *testing.T) {
 	p := connect(t, quick(t), serve(t, &mock{metrics: counters}))
 	_, err := post(t.Context(), p, 0)
-	check(t, err)
+	testenv.Check(t, err)
 	p.update(func() {
 		if size := p.servers[0].link.cacheTokens; size != 4096 || p.Progress() != 1 {
 			t.Errorf("the cache holds %d tokens, and progress is %d", size, p.Progress())

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"ivfx/internal/testenv"
 )
 
 // The test binary also plays a server, whose workers and lives are counted in a folder, and a plugin that starts one.
@@ -75,7 +77,7 @@ func start(t *testing.T, reserve int64, flags ...string) (*Pool, error) {
 func installGPUs(t *testing.T) {
 	folder := t.TempDir()
 	script := "#!/bin/sh\nprintf '%s\\n' '0, GPU-aa, 81920, 81920' '1, GPU-bb, 81920, 81920' '2, GPU-cc, 81920, 81920' '3, GPU-dd, 81920, 40960'\n"
-	check(t, os.WriteFile(filepath.Join(folder, "nvidia-smi"), []byte(script), 0o755))
+	testenv.Check(t, os.WriteFile(filepath.Join(folder, "nvidia-smi"), []byte(script), 0o755))
 	t.Setenv("PATH", folder+":"+os.Getenv("PATH"))
 }
 
@@ -94,7 +96,7 @@ func TestEachVisibleGPUGetsAServer(t *testing.T) {
 			os.Unsetenv(visibleVariable)
 		}
 		p, err := start(t, 8<<30, strings.Fields(c.flags)...)
-		check(t, err)
+		testenv.Check(t, err)
 		if len(p.servers) != len(c.want) || Command(strings.Fields(c.flags)).Servers() != len(c.want) {
 			t.Fatalf("%d servers for %q", len(p.servers), c.want)
 		}
@@ -103,7 +105,7 @@ func TestEachVisibleGPUGetsAServer(t *testing.T) {
 			eventually(t, want, func() bool {
 				key++
 				label, err := post(t.Context(), p, key)
-				check(t, err)
+				testenv.Check(t, err)
 				return label == want+" host=127.0.0.1 stats=1 module=pass"
 			})
 		}
@@ -141,7 +143,7 @@ func TestAServerIsRestartedAFewTimes(t *testing.T) {
 		"broken":                  "it ended (exit status 1). Its last output:\n    ValueError: no room\n    traceback",
 	} {
 		p, err := start(t, 0, "--fates", fates)
-		check(t, err)
+		testenv.Check(t, err)
 		_, err = post(t.Context(), p, 0)
 		wantError(t, err, want)
 	}
@@ -152,7 +154,7 @@ func TestAStartThatHangsIsGivenUp(t *testing.T) {
 	o := quick(t)
 	o.pace.stall = 50 * time.Millisecond
 	p, err := Start(Launch{Command: Command{"sh", "-c", "exec sleep 600"}}, o)
-	check(t, err)
+	testenv.Check(t, err)
 	defer p.Close()
 	_, err = post(t.Context(), p, 0)
 	wantError(t, err, "printed nothing for 50ms")
@@ -163,14 +165,14 @@ func TestNothingOutlivesAKilledPlugin(t *testing.T) {
 	notes := t.TempDir()
 	plugin := exec.CommandContext(t.Context(), os.Args[0], "plugin", notes, quick(t).Model)
 	printed, err := plugin.StdoutPipe()
-	check(t, err)
-	check(t, plugin.Start())
+	testenv.Check(t, err)
+	testenv.Check(t, plugin.Start())
 	_, err = printed.Read(make([]byte, 16))
-	check(t, err)
+	testenv.Check(t, err)
 	workers, err := os.ReadDir(notes)
-	check(t, err)
+	testenv.Check(t, err)
 	folder, err := os.ReadFile(filepath.Join(notes, workers[0].Name()))
-	check(t, err)
+	testenv.Check(t, err)
 	left := func() (worker, files bool) {
 		state, _ := exec.Command("ps", "-o", "stat=", "-p", workers[0].Name()).Output()
 		_, err := os.Stat(string(folder))
@@ -179,7 +181,7 @@ func TestNothingOutlivesAKilledPlugin(t *testing.T) {
 	if worker, files := left(); !worker || !files {
 		t.Fatal("the server has no worker, or no folder")
 	}
-	check(t, plugin.Process.Kill())
+	testenv.Check(t, plugin.Process.Kill())
 	plugin.Wait()
 	eventually(t, "the worker and the folder are gone", func() bool {
 		worker, files := left()

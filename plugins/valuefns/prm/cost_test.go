@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"ivfx/internal/testenv"
 	"ivfx/sdk"
 )
 
@@ -25,7 +26,7 @@ func (c *tally) score(prefixes []sdk.Prefix) {
 	score(c.t, c.ValueFn, prefixes...)
 	for _, p := range prefixes {
 		in, err := c.loaded.encode(p)
-		check(c.t, err)
+		testenv.Check(c.t, err)
 		windows, _ := in.windows(c.loaded.context)
 		node := 0
 		for _, id := range windows[len(windows)-1].Tokens {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ivfx/internal/testenv"
 	"ivfx/plugins/internal/llama"
 	"ivfx/sdk"
 )
@@ -13,9 +14,9 @@ import (
 // written returns a prefix's input as text, with ¦ at each mark, and its tokens.
 func written(t *testing.T, v *ValueFn, p sdk.Prefix) (text string, ids []int32) {
 	model, err := v.load(t.Context())
-	check(t, err)
+	testenv.Check(t, err)
 	in, err := model.encode(p)
-	check(t, err)
+	testenv.Check(t, err)
 	for i, id := range in.body {
 		text += string(model.model.(*llama.Model).Bytes(id))
 		if slices.Contains(in.marks, i+1) {
@@ -66,7 +67,7 @@ func TestTagsAndSpecialTokensInTextStayText(t *testing.T) {
 			t.Errorf("%s writes %q", format, got)
 		}
 		special, err := singleTokens(v.loaded.model, "", tokens...)
-		check(t, err)
+		testenv.Check(t, err)
 		ordinary := func(id int32) bool { return !slices.Contains(special, id) }
 		if got, want := slices.DeleteFunc(ids, ordinary), slices.DeleteFunc(plain, ordinary); !slices.Equal(got, want) {
 			t.Errorf("%s: the special tokens are %v, want only the format's %v", format, got, want)

@@ -17,7 +17,7 @@ type variant struct{ format, file, old, new string }
 func (c variant) block(t *testing.T, settings string) *ValueFn {
 	original := testenv.RewardModel(t, c.format)
 	folder := filepath.Join(t.TempDir(), "model")
-	check(t, os.CopyFS(folder, os.DirFS(original)))
+	testenv.Check(t, os.CopyFS(folder, os.DirFS(original)))
 	v := block(t, folder, settings)
 	if c.file == "" {
 		v.Files.Digest = original
@@ -27,7 +27,7 @@ func (c variant) block(t *testing.T, settings string) *ValueFn {
 	if err != nil || !strings.Contains(string(text), c.old) {
 		t.Fatalf("%s lacks %q: %v", c.file, c.old, err)
 	}
-	check(t, os.WriteFile(filepath.Join(folder, c.file), []byte(strings.Replace(string(text), c.old, c.new, 1)), 0o644))
+	testenv.Check(t, os.WriteFile(filepath.Join(folder, c.file), []byte(strings.Replace(string(text), c.old, c.new, 1)), 0o644))
 	return v
 }
 
@@ -50,7 +50,7 @@ func TestAModelIsKnownByItsFilesOrItsSettings(t *testing.T) {
 		if c.format == "vgs" {
 			v.Tokenizer = r1Tokenizer(t)
 		}
-		check(t, v.Check())
+		testenv.Check(t, v.Check())
 		p := sdk.Prefix{Problem: problem, Text: []byte("we add\n17\n\nso 240"), Finished: true}
 		if got, want := score(t, v, p), score(t, tiny(t, c.like, ""), p); !reflect.DeepEqual(got, want) {
 			t.Errorf("%+v scores %v, want %v", c, got, want)
@@ -61,8 +61,8 @@ func TestAModelIsKnownByItsFilesOrItsSettings(t *testing.T) {
 func TestALoneTokenizerStandsForTheModelsOwn(t *testing.T) {
 	v := variant{format: "math-shepherd"}.block(t, `"format": "math-shepherd"`)
 	v.Tokenizer = sdk.File{Path: filepath.Join(t.TempDir(), "other.json"), Digest: "lone"}
-	check(t, os.Rename(filepath.Join(v.Files.Path, "tokenizer.json"), v.Tokenizer.Path))
-	check(t, os.Remove(filepath.Join(v.Files.Path, "tokenizer_config.json")))
+	testenv.Check(t, os.Rename(filepath.Join(v.Files.Path, "tokenizer.json"), v.Tokenizer.Path))
+	testenv.Check(t, os.Remove(filepath.Join(v.Files.Path, "tokenizer_config.json")))
 	if got, want := score(t, v, given("a", "b")), score(t, tiny(t, "math-shepherd", ""), given("a", "b")); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

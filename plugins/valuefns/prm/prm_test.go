@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"ivfx/internal/testenv"
 	"ivfx/sdk"
 )
 
@@ -113,7 +114,7 @@ func TestALongInputIsReadInWindows(t *testing.T) {
 
 	// The last window is the problem and the latest steps, as if there had been no others.
 	in, err := v.loaded.encode(long)
-	check(t, err)
+	testenv.Check(t, err)
 	windows, _ := in.windows(256)
 	last, kept := windows[len(windows)-1], 0
 	for _, id := range last.Tokens {

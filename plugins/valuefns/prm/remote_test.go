@@ -19,8 +19,8 @@ import (
 // withoutWeights returns a copy of a format's tiny model, as the host fetches it for a block with a url.
 func withoutWeights(t *testing.T, format string) string {
 	folder := filepath.Join(t.TempDir(), format)
-	check(t, os.CopyFS(folder, os.DirFS(testenv.RewardModel(t, format))))
-	check(t, os.Remove(filepath.Join(folder, "model.safetensors")))
+	testenv.Check(t, os.CopyFS(folder, os.DirFS(testenv.RewardModel(t, format))))
+	testenv.Check(t, os.Remove(filepath.Join(folder, "model.safetensors")))
 	return folder
 }
 
@@ -29,7 +29,7 @@ func remote(t *testing.T, url, format, settings string) *ValueFn {
 	t.Helper()
 	v := block(t, testenv.RewardModel(t, format), settings)
 	v.URL, v.FormatName = url, format
-	check(t, v.Check())
+	testenv.Check(t, v.Check())
 	t.Cleanup(func() {
 		if v.loaded != nil {
 			v.loaded.reader.(*server).pool.Close()
@@ -97,15 +97,15 @@ func TestAServerIsSentTheTokensThatLlamaCppReads(t *testing.T) {
 		}
 		local := tiny(t, format.name, "")
 		want, err := local.load(t.Context())
-		check(t, err)
+		testenv.Check(t, err)
 		folder, apart := withoutWeights(t, format.name), filepath.Join(t.TempDir(), "other.json")
-		check(t, os.Rename(filepath.Join(folder, "tokenizer.json"), apart))
+		testenv.Check(t, os.Rename(filepath.Join(folder, "tokenizer.json"), apart))
 		mock := httptest.NewServer(http.NotFoundHandler())
 		t.Cleanup(mock.Close)
 		served := remote(t, mock.URL, "qwen", "")
 		served.FormatName, served.Files.Path, served.Tokenizer.Path = format.name, folder, apart
 		got, err := served.load(t.Context())
-		check(t, err)
+		testenv.Check(t, err)
 		if got.context != want.context {
 			t.Errorf("%s has a context of %d, want %d", format.name, got.context, want.context)
 		}
@@ -168,13 +168,13 @@ func TestOnlyAModelInThisProcessIsHeavyOrFetched(t *testing.T) {
 	if !local.Needs().Heavy || served.Needs().Heavy {
 		t.Errorf("the needs are %+v and, with a url, %+v", local.Needs(), served.Needs())
 	}
-	check(t, served.Fetch(t.Context()))
-	check(t, local.Fetch(t.Context()))
+	testenv.Check(t, served.Fetch(t.Context()))
+	testenv.Check(t, local.Fetch(t.Context()))
 	if local.loaded != nil {
 		t.Error("fetching loaded the model")
 	}
 
 	// Scoring now needs no conversion, which would fail without the tokenizer's vocabulary.
-	check(t, os.WriteFile(filepath.Join(local.Files.Path, "tokenizer.json"), nil, 0o644))
+	testenv.Check(t, os.WriteFile(filepath.Join(local.Files.Path, "tokenizer.json"), nil, 0o644))
 	score(t, local, given("a"))
 }

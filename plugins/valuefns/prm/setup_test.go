@@ -29,19 +29,12 @@ func TestMain(m *testing.M) {
 	llamatest.Run(m)
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // block returns the value function of a model folder and some settings in JSON. A path stands for its digest.
 func block(t *testing.T, folder, settings string) *ValueFn {
 	t.Helper()
 	v := Plugin().Impl.(*ValueFn)
 	v.Files, v.Threads = sdk.ModelFiles{Path: folder, Digest: folder}, 1
-	check(t, json.Unmarshal([]byte("{"+settings+"}"), v))
+	testenv.Check(t, json.Unmarshal([]byte("{"+settings+"}"), v))
 	return v
 }
 
@@ -53,7 +46,7 @@ func tiny(t *testing.T, format, settings string) *ValueFn {
 	if format == "vgs" {
 		v.Tokenizer = r1Tokenizer(t)
 	}
-	check(t, v.Check())
+	testenv.Check(t, v.Check())
 	return v
 }
 
@@ -64,7 +57,7 @@ func r1Tokenizer(t *testing.T) sdk.File {
 func score(t *testing.T, v *ValueFn, prefixes ...sdk.Prefix) []sdk.Score {
 	t.Helper()
 	scores, err := v.Score(t.Context(), prefixes)
-	check(t, err)
+	testenv.Check(t, err)
 	return scores
 }
 
