@@ -40,9 +40,9 @@ type Engine struct {
 	cache    *cache
 	samplers []sampler
 	layout
-	separate bool // prompts get steps of their own
-	crowded  bool // the last step of single tokens was full
-	decoded  atomic.Int64
+	promptsApart bool // prompts get steps of their own
+	crowded      bool // the last step of single tokens was full
+	decoded      atomic.Int64
 
 	arrivals chan []*job
 	jobs     []*job // oldest first
@@ -93,7 +93,10 @@ func newEngine(model *llama.Model, s Settings, batch int, head Head) (*Engine, e
 	if head != nil {
 		d.tap.addFinal()
 		e.cache.thrift = &thrift{forgotten: map[uint64]bool{}}
-	} else if e.separate = !model.Hardware().Dense; d.onGPU {
+		return e, nil
+	}
+	e.promptsApart = !model.Hardware().Dense
+	if d.onGPU {
 		e.cache.linger = lingerSteps
 	}
 	return e, nil
@@ -193,7 +196,7 @@ func (e *Engine) plan() *step {
 	for rank, j := range e.jobs {
 		e.cache.claim(j.at, rank)
 	}
-	if !e.separate {
+	if !e.promptsApart {
 		return e.gather(anyRuns)
 	}
 	// Prompts wait until the batch has room, and are then read many at a time.

@@ -44,7 +44,7 @@ func TestRandomTrafficEndsRight(t *testing.T) {
 		rng := rand.New(rand.NewPCG(uint64(seed), 0))
 		e := newRig(t, inFolder(folder), c.batch, c.cells)
 		if seed >= 5 { // plan as on a GPU, whose attention may be dense
-			e.separate, e.cache.linger, e.decoder.onGPU = seed%2 == 1, lingerSteps, true
+			e.promptsApart, e.cache.linger, e.decoder.onGPU = seed%2 == 1, lingerSteps, true
 		}
 		prompts := make([][]int32, c.prompts)
 		for i := range prompts {
