@@ -43,7 +43,7 @@ def generate(llm: Any, requests: list[dict[str, Any]]) -> int:
 
 def main() -> None:
     warm_up, requests = json.load(sys.stdin)
-    flags = EngineArgs.add_cli_args(FlexibleArgumentParser()).parse_args(sys.argv[2:])
+    flags = EngineArgs.add_cli_args(FlexibleArgumentParser()).parse_args(sys.argv[2:])  # type: ignore[no-untyped-call]
     flags.disable_log_stats = True
     llm = LLM.from_engine_args(EngineArgs.from_cli_args(flags))
     generate(llm, warm_up)
