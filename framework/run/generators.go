@@ -14,10 +14,7 @@ import (
 func (s *session) prepareGenerators(ctx context.Context, e *config.Experiment) (err error) {
 	generators := map[*config.Generator]*plugin.Generator{}
 	for _, block := range e.Generators {
-		if generators[block], err = s.instances[&block.PluginBlock].Generator(ctx); err != nil {
-			return err
-		}
-		if s.policies[block], err = s.forest.Policy(ctx, block, s.engine(block, generators[block])); err != nil {
+		if generators[block], err = s.bindPolicy(ctx, block); err != nil {
 			return err
 		}
 	}
@@ -36,6 +33,15 @@ func (s *session) prepareGenerators(ctx context.Context, e *config.Experiment) (
 		}
 	}
 	return nil
+}
+
+// bindPolicy makes the policy of a block, and returns its plugin.
+func (s *session) bindPolicy(ctx context.Context, block *config.Generator) (*plugin.Generator, error) {
+	generator, err := s.instances[&block.PluginBlock].Generator(ctx)
+	if err == nil {
+		s.policies[block], err = s.forest.Policy(ctx, block, s.engine(block, generator))
+	}
+	return generator, err
 }
 
 func (s *session) engine(block *config.Generator, generator *plugin.Generator) tree.Engine {

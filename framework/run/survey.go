@@ -94,10 +94,7 @@ func (s *survey) bind(ctx context.Context) (err error) {
 		}
 	}
 	for _, block := range without(s.blocks.Generators, func(g *config.Generator) bool { return !s.resolved[&g.PluginBlock] }) {
-		generator, err := s.instances[&block.PluginBlock].Generator(ctx)
-		if err == nil {
-			s.policies[block], err = s.forest.Policy(ctx, block, s.engine(block, generator))
-		}
+		_, err := s.bindPolicy(ctx, block)
 		if _, err := known(err); err != nil {
 			return err
 		}
