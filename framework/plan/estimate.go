@@ -70,23 +70,22 @@ func (e *estimation) rehearse(ctx context.Context, group []need) error {
 		units += len(missing)
 	}
 	few := spread(group, max(1, min(rehearsedUnits/units, 64)))
+	work, scales := group[0].work(), map[int]float64{}
+	for _, i := range work {
+		scales[i] = float64(lacking(group, i)) / float64(lacking(few, i))
+	}
 	for _, n := range few {
-		var s *sketch
-		for _, i := range n.work() {
-			w := e.work[i]
-			if s == nil {
-				var err error
-				if s, err = e.sketch(w.Policy, n.key); err != nil {
-					return err
-				}
-			}
-			shared, alone, err := s.do(ctx, w, n.missing[i])
+		s, err := e.sketch(e.work[work[0]].Policy, n.key)
+		if err != nil {
+			return err
+		}
+		for _, i := range work {
+			shared, alone, err := s.do(ctx, e.work[i], n.missing[i])
 			if err != nil {
 				return err
 			}
-			scale := float64(lacking(group, i)) / float64(lacking(few, i))
-			e.shared[i].add(shared, scale)
-			e.alone[i].add(alone, scale)
+			e.shared[i].add(shared, scales[i])
+			e.alone[i].add(alone, scales[i])
 		}
 	}
 	return nil
